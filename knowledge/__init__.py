@@ -1,0 +1,1 @@
+"""Builds the arrays in keywords/ from their source text."""
