@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -32,6 +33,7 @@ class Member:
 
     names: tuple[str, ...]
     category: str
+    group: str
     familiarity: int
     labels: Labels
 
@@ -48,16 +50,17 @@ def read_shards(paths: Iterable[Path], questions: dict[str, Question]) -> list[M
     """Every member of the shards, each in the category that its folder names."""
     members, mistakes = [], []
     for path in paths:
-        group: Labels = {}
+        title, group = "", Labels()
         for number, line in _lines(path):
             try:
                 if line.startswith("["):
-                    group = _known(_labels(line.partition("]")[2]), questions)
+                    title, _, tags = line[1:].partition("]")
+                    group = _known(_labels(tags), questions)
                 elif match := _MEMBER.fullmatch(line):
                     labels = group | _known(_labels(match[3] or ""), questions)
                     names = tuple(name.strip() for name in match[2].split("="))
                     labels = _with_implications(labels, questions)
-                    members.append(Member(names, path.parent.name, int(match[1]), labels))
+                    members.append(Member(names, path.parent.name, title, int(match[1]), labels))
                 else:
                     raise SourceError('expected "[group] labels" or "3 name = synonym | labels"')
             except SourceError as mistake:
@@ -65,6 +68,12 @@ def read_shards(paths: Iterable[Path], questions: dict[str, Question]) -> list[M
     if mistakes:
         raise SourceError("\n".join(mistakes))
     return members
+
+
+def digest() -> str:
+    """Stored in the arrays, so that a test can tell when they are stale."""
+    lines = (line for path in sorted(SOURCE.rglob("*.txt")) for _, line in _lines(path))
+    return hashlib.sha256("\n".join(lines).encode()).hexdigest()
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:

@@ -1,0 +1,49 @@
+"""The requests that the roles make of the language model."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from agents.model import LanguageModel
+from agents.settings import Settings
+from prompts import Prompts
+
+_SUBJECT = re.compile(r"\b(it|the (secret )?(key ?word|person))\b(?!')", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Counsel:
+    model: LanguageModel
+    prompts: Prompts
+    settings: Settings
+
+    def judge(self, pairs: Sequence[tuple[str, str]], share: float = 1.0) -> list[float]:
+        """P(yes) for the first (keyword, question) pairs, in this share of the thinking time."""
+        prompts = [answer_prompt(self.prompts, keyword, question) for keyword, question in pairs]
+        seconds = share * self.settings.thinking_time
+        return [yes for yes, _ in self.model.choose(prompts, ("yes", "no"), seconds)]
+
+    def write(
+        self, prompt: str, start: str, max_tokens: int, share: float = 1.0, attempt: int = 0
+    ) -> str:
+        """Seeded by the prompt, so that the same observation gets the same text."""
+        seed = zlib.crc32(prompt.encode(errors="replace")) + attempt
+        seconds = share * self.settings.thinking_time
+        temperature = self.settings.temperature
+        return self.model.generate(prompt, start, max_tokens, temperature, seed, seconds)
+
+
+def answer_prompt(prompts: Prompts, keyword: str, question: str) -> str:
+    keyword = _plain(keyword)
+    question = _SUBJECT.sub(lambda _: keyword, _plain(question), count=1)
+    return prompts.render("answer", keyword=keyword, question=question)
+
+
+def _plain(text: str) -> str:
+    """Drops emoji, which cost several tokens each, and the brackets of control tokens."""
+    ascii_text = unicodedata.normalize("NFKD", text.replace("’", "'")).encode("ascii", "ignore")
+    return " ".join(re.sub(r"[^ -~]|[<>|]", " ", ascii_text.decode()).split())

@@ -1,0 +1,187 @@
+"""One posterior over (kind of partner, keyword). Every answer is only a likelihood."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from agents import spelling
+from agents.guesser import partners
+from agents.meaning import HEAD_LIKENESS, meanings_of
+from agents.rules import GuesserView, Round
+from keywords.base import UNKNOWN, KnowledgeBase
+from keywords.matching import accepted_keys
+from keywords.words import Array, Words
+
+_SHORTLIST = 3000
+_STEMS_OPENED, _STEM_THRESHOLD = 6, 0.01
+
+
+@dataclass(frozen=True)
+class Candidates:
+    words: Words
+    meanings: Array
+    likeness: Array
+    """How far each word is like its meaning: less than 1 when that is only its head's.
+
+    It is 0 for a stem, which stands for many compounds and cannot itself be guessed.
+    """
+    joint: Array
+    """[kind of partner, word]: the prior times the likelihood."""
+    stands_for: Array
+    """How many words like it each stands for: more than 1 in a sample."""
+
+    @classmethod
+    def of(cls, words: Words, meanings: Array, prior: Array, likeness: Array | float) -> Candidates:
+        ones = np.ones(len(words))
+        return cls(words, meanings, ones * likeness, np.outer(partners.PRIOR, prior), ones)
+
+    @cached_property
+    def mass(self) -> Array:
+        mass: Array = self.joint.sum(axis=0)
+        return mass
+
+    def take(self, chosen: Array) -> Candidates:
+        words = Words(self.words.texts[chosen], self.words.keys[chosen])
+        parts = (self.meanings, self.likeness, self.joint, self.stands_for)
+        return Candidates(words, *(part[..., chosen] for part in parts))
+
+    def answers(self, knowledge: KnowledgeBase) -> Array:
+        """P(yes) for each word and each of the bank's questions."""
+        table = knowledge.answers(self.meanings)
+        unlisted = self.likeness < 1
+        usual = knowledge.answers(np.array([UNKNOWN]))
+        table[unlisted] = usual + self.likeness[unlisted, None] * (table[unlisted] - usual)
+        return table
+
+    def shortlist(self) -> Candidates:
+        """Every likely word, and an evenly spaced sample of the rest."""
+        mass = self.mass * self.stands_for
+        step = mass.sum() / _SHORTLIST
+        steps = np.floor(np.minimum(mass / step, 1).cumsum() + 0.5)
+        chosen = np.flatnonzero(np.diff(steps, prepend=0))
+        sample = self.take(chosen)
+        return replace(sample, stands_for=sample.stands_for * np.maximum(1, step / mass[chosen]))
+
+    def leaders(self, count: int) -> list[tuple[str, float]]:
+        """The best guesses, each with the probability of all the forms that it would win."""
+        total = float(self.mass @ self.stands_for)
+        likeliest = np.argsort(-self.mass * (self.likeness > 0), kind="stable")[: 4 * count + 30]
+        by_key: Counter[str] = Counter()
+        texts: dict[str, str] = {}
+        rows = self.words.texts[likeliest].tolist(), self.words.keys[likeliest].tolist()
+        for text, key, mass in zip(*rows, self.mass[likeliest].tolist(), strict=True):
+            if not text.endswith(" "):
+                by_key[key] += mass
+                texts.setdefault(key, text)
+        won = {key: accepted_keys(text) & by_key.keys() for key, text in texts.items()}
+        chances = {key: sum(by_key[other] for other in sorted(won[key])) for key in texts}
+        leaders, covered = [], set[str]()
+        for key in sorted(texts, key=lambda key: -chances[key]):
+            if key not in covered:
+                leaders.append((texts[key], chances[key] / total))
+                covered |= won[key]
+        return leaders[:count]
+
+
+def joined(groups: Sequence[Candidates]) -> Candidates:
+    columns = zip(
+        *(
+            (g.words.texts, g.words.keys, g.meanings, g.likeness, g.joint, g.stands_for)
+            for g in groups
+        ),
+        strict=True,
+    )
+    texts, keys, *rest = (np.concatenate(column, axis=-1) for column in columns)
+    return Candidates(Words(texts, keys), *rest)
+
+
+class Belief:
+    def __init__(self, knowledge: KnowledgeBase, mix: Mapping[str, float]) -> None:
+        self._knowledge = knowledge
+        self._prior = knowledge.prior(mix)
+        likeness = np.ones(len(knowledge.words))
+        likeness[knowledge.stems] = 0
+        self._start = Candidates.of(knowledge.words, knowledge.meanings, self._prior, likeness)
+        self._latest = GuesserView(), self._start
+
+    def shortlist(self, view: GuesserView) -> Candidates:
+        """The listed words, with the likeliest stems opened into their compounds."""
+        listed = self._listed(view)
+        stems = self._knowledge.stems
+        stems = stems[np.argsort(-listed.mass[stems], kind="stable")[:_STEMS_OPENED]]
+        stems = stems[listed.mass[stems] > _STEM_THRESHOLD * listed.mass.sum()]
+        shortlist = listed.shortlist()
+        if not len(stems):
+            return shortlist
+        compounds = []
+        for stem in stems:
+            words, meanings, shares = self._knowledge.compounds(stem)
+            compounds.append(
+                Candidates.of(words, meanings, self._prior[stem] * shares, HEAD_LIKENESS)
+            )
+        closed = ~np.isin(shortlist.words.texts, listed.words.texts[stems])
+        return joined([shortlist.take(closed), self._updated(joined(compounds), view)]).shortlist()
+
+    def with_proposals(
+        self, shortlist: Candidates, texts: Sequence[str], prior: float, view: GuesserView
+    ) -> Candidates:
+        """Adds `prior` to each of these words, listed or not. The answers then judge them."""
+        if not texts:
+            return shortlist
+        meanings, listed = zip(*map(self._knowledge.meaning_of, texts), strict=True)
+        likeness = np.where(listed, 1, HEAD_LIKENESS)
+        new = Candidates.of(
+            Words.of(texts), np.array(meanings), np.full(len(texts), prior), likeness
+        )
+        return joined([shortlist, self._updated(new, view)])
+
+    def truth(self, candidates: Candidates, question: str) -> Array:
+        """For each word, the chance that the true answer is yes."""
+        words = candidates.words
+        if predicate := spelling.parse(question):
+            truth = predicate.truth(words).astype(float)
+            if isinstance(predicate, spelling.OneOf):
+                truth *= candidates.likeness > 0
+            elif isinstance(predicate, spelling.Precedes) and " " in predicate.word:
+                # This stem's compounds lie on both sides.
+                truth[words.texts == predicate.word.partition(" ")[0] + " "] = 0.5
+            return truth
+        if (column := meanings_of(self._knowledge).bank_question(question)) is None:
+            return np.full(len(words), 0.5)
+        answers = self._knowledge.answers_to(column)
+        usual = answers[UNKNOWN]
+        result: Array = usual + candidates.likeness * (answers[candidates.meanings] - usual)
+        return result
+
+    def _listed(self, view: GuesserView) -> Candidates:
+        seen, candidates = self._latest
+        rounds, guesses = len(seen.rounds), len(seen.guesses)
+        if GuesserView(view.rounds[:rounds], view.guesses[:guesses]) != seen:
+            rounds, guesses, candidates = 0, 0, self._start
+        news = GuesserView(view.rounds[rounds:], view.guesses[guesses:])
+        self._latest = view, self._updated(candidates, news)
+        return self._latest[1]
+
+    def _updated(self, candidates: Candidates, view: GuesserView) -> Candidates:
+        joint = candidates.joint.copy()
+        for played in view.rounds:
+            joint *= likelihood(played, self.truth(candidates, played.question))
+        wrong = candidates.words.won_by(view.guesses)
+        joint[:, wrong[candidates.likeness[wrong] > 0]] = 0
+        return replace(candidates, joint=joint)
+
+
+def likelihood(played: Round, truth: Array) -> Array:
+    """[kind of partner, word]: the chance of the answer that was given."""
+    family = partners.family_of(spelling.parse(played.question))
+    hit, false_alarm = partners.HIT[:, family, None], partners.FALSE_ALARM[:, family, None]
+    if not played.yes:
+        hit, false_alarm = 1 - hit, 1 - false_alarm
+    chance: Array = (hit - false_alarm) * truth
+    chance += false_alarm
+    return chance

@@ -1,0 +1,54 @@
+"""The plain guesser: it shows the model the dialogue and plays what the model writes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from agents.counsel import Counsel
+from agents.guesser import Move
+from agents.model import ModelError
+from agents.rules import GuesserView
+
+_ATTEMPTS = 4
+_QUESTION = re.compile(
+    r"\b(?:Is|Are|Was|Were|Does|Do|Did|Can|Could|Would|Has|Have) \w+ [^?.!\n]{3,200}\?"
+)
+# Up to four words and then a stop, so that neither chat nor a cut-off word is played.
+_GUESS = re.compile(r"\W*(?:an? |the )?(\w[\w'-]{0,19}(?: [\w'-]{1,20}){0,3})[.,!\"*\n]", re.I)
+
+
+class UnusableReplyError(ModelError):
+    """The model works, but wrote nothing that can be played."""
+
+
+class PromptedGuesser:
+    def ask(self, view: GuesserView, counsel: Counsel | None = None) -> Move:
+        def question_in(reply: str) -> str | None:
+            match = _QUESTION.search("Is" + reply)
+            return match[0] if match and not view.has_asked(match[0]) else None
+
+        return _first_usable("ask", "Is", view, counsel, question_in)
+
+    def guess(self, view: GuesserView, counsel: Counsel | None = None) -> Move:
+        def guess_in(reply: str) -> str | None:
+            match = _GUESS.match(reply)
+            return match[1] if match and not view.has_guessed(match[1]) else None
+
+        return _first_usable("guess", 'The keyword is "', view, counsel, guess_in)
+
+
+def _first_usable(
+    template: str,
+    start: str,
+    view: GuesserView,
+    counsel: Counsel | None,
+    extract: Callable[[str], str | None],
+) -> Move:
+    if counsel is None:
+        raise ModelError("The prompted guesser needs a model.")
+    prompt = counsel.prompts.render(template, rounds=view.rounds, guesses=view.guesses)
+    for attempt in range(_ATTEMPTS):
+        if text := extract(counsel.write(prompt, start, 24, 1 / _ATTEMPTS, attempt)):
+            return Move(text)
+    raise UnusableReplyError(f"The model wrote nothing new and usable in {_ATTEMPTS} attempts.")

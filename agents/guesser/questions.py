@@ -1,0 +1,99 @@
+"""Chooses the question that teaches most, about the keyword and about the partner."""
+
+from __future__ import annotations
+
+from itertools import accumulate
+
+import numpy as np
+
+from agents.guesser.belief import Belief, Candidates
+from agents.guesser.partners import FALSE_ALARM, HIT, SHORT_LIST, Family, family_of
+from agents.rules import MAX_QUESTION, ROUNDS, GuesserView
+from agents.spelling import Handshake, OneOf, Precedes, StartsWith, parse
+from keywords.base import KnowledgeBase
+from keywords.words import Array
+
+_LONGEST_LIST = 30
+# What is learnt of the partner pays over about this many rounds.
+_HORIZON = 8
+# No question of meaning splits the candidates as cleanly as the alphabet does.
+_MEANING_EFFICIENCY = 0.8
+
+
+def best_question(
+    view: GuesserView,
+    candidates: Candidates,
+    belief: Belief,
+    knowledge: KnowledgeBase,
+    offer_handshake: bool,
+) -> str:
+    spelt = _spelling_questions(candidates) + [Handshake.wording] * offer_handshake
+    questions = [*spelt, *knowledge.questions]
+    families = [family_of(parse(question)) for question in spelt]
+    families += [Family.MEANING] * len(knowledge.questions)
+    weights = candidates.joint * candidates.stands_for
+    weights = (weights / weights.sum()).astype(np.float32)
+    tables = [np.column_stack([belief.truth(candidates, question) for question in spelt])]
+    tables.append(candidates.answers(knowledge))
+    true = np.hstack([weights @ table for table in tables])
+    unsure = np.hstack([weights @ (table * (1 - table)) for table in tables])
+    horizon = min(_HORIZON, ROUNDS - 1 - len(view.rounds))
+    values = _values(weights.sum(axis=1, keepdims=True), true, unsure, families, horizon)
+    ranked = (questions[index] for index in np.argsort(-values, kind="stable"))
+    return next(question for question in ranked if not view.has_asked(question))
+
+
+def _values(
+    kinds: Array, true: Array, unsure: Array, families: list[Family], horizon: int
+) -> Array:
+    """In bits. The arrays are indexed by [kind of partner, question], and sum over the words."""
+    hit, false_alarm = HIT[:, families], FALSE_ALARM[:, families]
+    yes = false_alarm * kinds + (hit - false_alarm) * true
+    # The answer's entropy given the word, by a parabola through truths of 0, 1/2 and 1.
+    noise = _entropy(hit) * true + _entropy(false_alarm) * (kinds - true)
+    noise += 4 * _capacity(hit, false_alarm) * unsure
+    about_keyword = (kinds * _entropy(yes / np.maximum(kinds, 1e-30)) - noise).sum(axis=0)
+    # Knowing the partner is worth the bits that later rounds gain from the better family.
+    rates = _capacity(HIT, FALSE_ALARM)[:, [Family.ORDER, Family.MEANING]] * [
+        1,
+        _MEANING_EFFICIENCY,
+    ]
+    later = (rates.T @ yes).max(axis=0) + (rates.T @ (kinds - yes)).max(axis=0)
+    values: Array = about_keyword + horizon * later
+    return values
+
+
+def _spelling_questions(candidates: Candidates) -> list[str]:
+    """The nearest to an even split that each standard wording offers."""
+    mass = candidates.mass * candidates.stands_for
+    mass /= mass.sum()
+    order = candidates.words.texts.argsort(kind="stable")
+    middle = int(mass[order].cumsum().searchsorted(0.5))
+    pivots = candidates.words.texts[order[middle : middle + 2]].tolist()
+    questions = [Precedes(pivot.strip()).wording for pivot in pivots]
+
+    leaders = candidates.leaders(_LONGEST_LIST)
+    half = 1 + sum(total < 0.5 for total in accumulate(chance for _, chance in leaders))
+    for length in sorted({half - 1, half, min(half, SHORT_LIST)} - {0}):
+        questions.append(OneOf(tuple(text for text, _ in leaders[:length])).wording)
+
+    by_initial = np.bincount(candidates.words.texts.astype("U1").view(np.uint32), mass)
+    letters, total = [], 0.0
+    for code in np.argsort(-by_initial, kind="stable")[:36]:
+        if by_initial[code] > 0.005 and (not letters or total + by_initial[code] / 2 < 0.5):
+            letters.append(chr(code))
+            total += by_initial[code]
+    questions.append(StartsWith(tuple(sorted(letters))).wording)
+    return [question for question in questions if len(question) <= MAX_QUESTION and parse(question)]
+
+
+def _capacity(hit: Array, false_alarm: Array) -> Array:
+    """The bits that an evenly splitting question carries."""
+    bits: Array = _entropy((hit + false_alarm) / 2) - (_entropy(hit) + _entropy(false_alarm)) / 2
+    return bits
+
+
+def _entropy(chance: Array) -> Array:
+    chance = np.clip(chance, 1e-6, 1 - 1e-6)
+    bits: Array = -chance * np.log2(chance) - (1 - chance) * np.log2(1 - chance)
+    return bits

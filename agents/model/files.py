@@ -1,0 +1,86 @@
+"""Finds a model's files, and says how to obtain those that are out of reach."""
+
+from __future__ import annotations
+
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+from agents.model import ModelError
+
+_DESCRIPTION_FILES = (
+    "config.json",
+    "generation_config.json",
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "special_tokens_map.json",
+    "chat_template.jinja",
+    "LICENSE",
+    "LICENSE.txt",
+    "NOTICE",
+    "USE_POLICY.md",
+)
+_WEIGHT_INDEX = "model.safetensors.index.json"
+
+
+def find_model(name: str, *, weights: bool = True) -> Path:
+    """The folder that holds a model, downloaded first if `name` is a hub name."""
+    patterns = list(_DESCRIPTION_FILES)
+    folder = _fetch(name, [*patterns, _WEIGHT_INDEX, "model*.safetensors"] if weights else patterns)
+    needed = [folder / file for file in ("config.json", "tokenizer.json", "tokenizer_config.json")]
+    for path in needed + (weight_files(folder) if weights else []):
+        if not path.is_file():
+            raise ModelError(
+                f"{name} has no {path.name}. Give the folder of a whole chat model in Transformers "
+                "format; a gated model's files download only once its licence is accepted."
+            )
+    return folder
+
+
+def find_adapter(name: str) -> Path:
+    files = ["adapter_config.json", "adapter_model.safetensors"]
+    folder = _fetch(name, files)
+    if not all((folder / file).is_file() for file in files):
+        raise ModelError(f"{name} is not a LoRA adapter: it needs {' and '.join(files)}.")
+    return folder
+
+
+def copy_description(source: Path, folder: Path) -> None:
+    """The model's own config, tokenizer and licence files: older libraries misread resaved ones."""
+    for name in _DESCRIPTION_FILES:
+        if (source / name).is_file():
+            shutil.copyfile(source / name, folder / name)
+
+
+def weight_files(folder: Path) -> list[Path]:
+    if not (folder / _WEIGHT_INDEX).is_file():
+        return [folder / "model.safetensors"]
+    shards = set(read_json(folder / _WEIGHT_INDEX)["weight_map"].values())
+    return [folder / name for name in sorted(shards)]
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    try:
+        content: dict[str, Any] = json.loads(path.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise ModelError(f"{path} is not valid JSON ({error}). Download it again.") from error
+    return content
+
+
+def _fetch(name: str, patterns: list[str]) -> Path:
+    if (folder := Path(name).expanduser()).is_dir():
+        return folder.resolve()
+    if name.startswith((".", "/", "~")) or name.count("/") != 1:
+        raise ModelError(f'"{name}" is neither a folder nor a hub name such as owner/model.')
+    from huggingface_hub import snapshot_download
+
+    try:
+        return Path(snapshot_download(name, allow_patterns=patterns))
+    except (OSError, ValueError) as error:
+        raise ModelError(
+            f"Cannot get {name} ({type(error).__name__}). Check the name and the network. If it is "
+            f"gated, accept its licence at https://huggingface.co/{name}, then run `hf auth login` "
+            "or set HF_TOKEN. Or give --model a folder, or an ungated model such as "
+            "HuggingFaceTB/SmolLM2-1.7B-Instruct."
+        ) from error

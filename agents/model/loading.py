@@ -1,0 +1,89 @@
+"""Loads a chat model for this machine, on transformers 4.46 or later."""
+
+from __future__ import annotations
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+from agents.model import ModelError
+from agents.model.dequantize import read_dequantized
+from agents.model.files import find_adapter, find_model, read_json, weight_files
+from agents.model.inference import LocalModel
+from agents.model.precision import choose_precision
+
+# Unpacked weights are faster on a CPU, but about five times the size: a 3B model at most.
+_LARGEST_TO_UNPACK = 2.5e9
+_DTYPE = "torch_dtype" if transformers.__version__.startswith("4.") else "dtype"
+
+
+def four_bit_settings(dtype: str) -> dict[str, Any]:
+    """The arguments of a `BitsAndBytesConfig`, as config.json holds them."""
+    return {
+        "quant_method": "bitsandbytes",
+        "load_in_4bit": True,
+        "bnb_4bit_quant_type": "nf4",
+        "bnb_4bit_compute_dtype": dtype,
+        "llm_int8_skip_modules": ["lm_head", "model.vision_tower"],
+    }
+
+
+def load_model(name: str, adapter: str = "", *, keep_packed: bool = False) -> LocalModel:
+    """A GPU runs 4-bit weights. A CPU unpacks them, unless they are large or `keep_packed`."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    folder = find_model(name)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    if not tokenizer.chat_template:
+        raise ModelError(f"{name} has no chat template. Use its Instruct (or -it) version.")
+    network = _load_network(folder, keep_packed)
+    if adapter:
+        with_adapter(network, adapter)  # peft puts its layers into the network itself.
+    return LocalModel(network.eval(), tokenizer)
+
+
+def with_adapter(network: Any, adapter: str) -> Any:
+    from peft import PeftModel
+
+    folder = find_adapter(adapter)
+    try:
+        return PeftModel.from_pretrained(network, folder)
+    except (RuntimeError, ValueError) as error:
+        base = read_json(folder / "adapter_config.json").get("base_model_name_or_path")
+        raise ModelError(f"{adapter} does not fit this model. It was trained on {base}.") from error
+
+
+def _load_network(folder: Path, keep_packed: bool) -> Any:
+    config = transformers.AutoConfig.from_pretrained(folder)
+    on_gpu = torch.cuda.is_available()
+    capability = torch.cuda.get_device_capability() if on_gpu else None
+    precision = choose_precision(config.model_type, capability)
+    architecture = transformers.MODEL_FOR_CAUSAL_LM_MAPPING[type(config)]
+    options = {
+        "config": config,
+        "attn_implementation": precision.attention,
+        "device_map": {"": 0 if on_gpu else "cpu"},
+        _DTYPE: getattr(torch, precision.dtype),
+    }
+    if getattr(config, "quantization_config", None):
+        config.quantization_config["bnb_4bit_compute_dtype"] = precision.dtype
+        large = sum(path.stat().st_size for path in weight_files(folder)) > _LARGEST_TO_UNPACK
+        if not (on_gpu or keep_packed or (large and find_spec("bitsandbytes"))):
+            del config.quantization_config
+            del options["device_map"]
+            return architecture.from_pretrained(
+                None, state_dict=read_dequantized(folder), **options
+            )
+    elif on_gpu:
+        options["quantization_config"] = transformers.BitsAndBytesConfig.from_dict(
+            four_bit_settings(precision.dtype)
+        )
+    network = architecture.from_pretrained(folder, **options)
+    for layer in network.modules():
+        # On some CPUs bitsandbytes would repack for bfloat16, which moves the logits.
+        if hasattr(layer, "support_avx512bf16_for_cpu"):
+            layer.support_avx512bf16_for_cpu = False
+    return network

@@ -1,0 +1,142 @@
+"""Keeps the model in a child process, where a hang or a crash costs one move's advice.
+
+Everyone given the same folder shares one process. It holds a lock on a file there while it
+lives, so whoever finds the lock free starts the next one.
+"""
+
+from __future__ import annotations
+
+import fcntl
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+import zlib
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from agents import ROOT
+from agents.model import ModelError
+
+SHARED_FOLDER_VARIABLE = "TWENTYQ_SHARED"
+SOCKET, STATUS, _LOCK, _LOG = "socket", "status.json", "lock", "log"
+_MAX_STARTS = 4
+_MAX_LOAD_SECONDS = 600
+
+
+class ModelProcess:
+    def __init__(self, name: str, adapter: str, shared: Path) -> None:
+        self._arguments = [name, adapter]
+        self.folder = shared / f"{zlib.crc32(repr((ROOT, name, adapter)).encode()):08x}"
+        self.folder.mkdir(exist_ok=True)
+        self._child: subprocess.Popen[bytes] | None = None
+        self._starts = 0
+
+    def start(self) -> None:
+        """Begins loading in the background, unless a process is running or loading has failed."""
+        with open(self.folder / _LOCK, "a+b") as lock:
+            if not _try_lock(lock.fileno()) or "error" in read_status(self.folder):
+                return
+            if self._starts == _MAX_STARTS:
+                raise ModelError(f"The model's process stopped {_MAX_STARTS} times; giving it up.")
+            self._starts += 1
+            self.close()
+            for name in (SOCKET, STATUS):
+                (self.folder / name).unlink(missing_ok=True)
+            # Not multiprocessing: that fails in a daemonic worker, and a fork would keep the
+            # referee's transformers in place of the vendored one.
+            with open(self.folder / _LOG, "ab") as log:
+                self._child = subprocess.Popen(
+                    [sys.executable, "-m", "agents.model.server", self.folder, *self._arguments],
+                    cwd=ROOT,
+                    stdin=subprocess.PIPE,
+                    stdout=log,
+                    stderr=log,
+                    pass_fds=[lock.fileno()],
+                )
+            lock.truncate(0)
+            lock.write(str(self._child.pid).encode())
+
+    def wait(self, deadline: float) -> dict[str, Any]:
+        """The loaded model's description. `deadline` is on the `time.monotonic` clock."""
+        while True:
+            self.start()
+            if status := read_status(self.folder):
+                break
+            if time.time() - (self.folder / _LOCK).stat().st_mtime > _MAX_LOAD_SECONDS:
+                self._kill()
+                raise ModelError(f"The model did not load in {_MAX_LOAD_SECONDS} s.")
+            if time.monotonic() > deadline:
+                raise ModelError("The model is still loading.")
+            time.sleep(0.05)
+        if "error" in status:
+            raise ModelError(f"The model did not load. {status['error']}")
+        return status
+
+    def call(self, method: str, arguments: Sequence[object], timeout: float) -> Any:
+        try:
+            with socket.socket(socket.AF_UNIX) as connection:
+                connection.settimeout(timeout)
+                connection.connect(str(self.folder / SOCKET))
+                reply = exchange(connection, [method, arguments], timeout)
+        except TimeoutError:
+            reply = {"error": f"The model gave no reply in {timeout:.0f} s.", "broken": True}
+        except OSError:
+            reply = {"error": "The model's process died, perhaps out of memory.", "broken": True}
+        if reply.get("broken"):
+            self._kill()
+        if "error" in reply:
+            raise ModelError(reply["error"])
+        return reply["result"]
+
+    @property
+    def pid(self) -> int | None:
+        """The running process, whoever started it."""
+        with open(self.folder / _LOCK, "a+b") as lock:
+            lock.seek(0)
+            return None if _try_lock(lock.fileno()) else int(lock.read() or 0) or None
+
+    def close(self) -> None:
+        """Stops the process, if this object started it."""
+        if self._child:
+            with self._child:
+                self._child.kill()
+            self._child = None
+
+    def _kill(self) -> None:
+        (self.folder / STATUS).unlink(missing_ok=True)
+        if pid := self.pid:
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+
+
+def read_status(folder: Path) -> dict[str, Any]:
+    """What the process last said of its model: nothing while it loads."""
+    try:
+        return dict(json.loads((folder / STATUS).read_bytes()))
+    except FileNotFoundError:
+        return {}
+
+
+def exchange(connection: socket.socket, message: object, timeout: float) -> Any:
+    """Sends a line of JSON and returns the line that comes back."""
+    connection.settimeout(timeout)
+    connection.sendall(json.dumps(message).encode() + b"\n")
+    with connection.makefile("rb") as stream:
+        line = stream.readline()
+    if not line.endswith(b"\n"):
+        raise ConnectionResetError("The other process closed the connection.")
+    return json.loads(line)
+
+
+def _try_lock(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

@@ -1,0 +1,50 @@
+"""The model as one move may use it: within the referee's limits, whatever the model does."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from agents.model import ModelError
+from agents.model.process import ModelProcess
+
+_USABLE_SHARE = 0.85
+_OVERAGE_RESERVE = 60.0
+
+
+class TimedModel:
+    """A `LanguageModel` whose calls return, or raise `ModelError`, in time to play on."""
+
+    def __init__(self, process: ModelProcess, started: float, limit: float, overage: float) -> None:
+        self._process = process
+        self._patience = _USABLE_SHARE * limit
+        self._deadline = started + self._patience + max(0.0, overage - _OVERAGE_RESERVE)
+        self.calls = 0
+
+    def choose(
+        self, prompts: Sequence[str], choices: Sequence[str], seconds: float
+    ) -> list[list[float]]:
+        return list(self._call("choose", [prompts, choices], seconds))
+
+    def generate(
+        self,
+        prompt: str,
+        start: str,
+        max_tokens: int,
+        temperature: float,
+        seed: int,
+        seconds: float,
+    ) -> str:
+        return str(self._call("generate", [prompt, start, max_tokens, temperature, seed], seconds))
+
+    def _call(self, method: str, arguments: list[object], seconds: float) -> Any:
+        # A call that times out is taken for a hang, so start none without room to finish.
+        last_start = self._deadline - self._patience / 4
+        self._process.wait(last_start)
+        if time.monotonic() > last_start:
+            raise ModelError("This move has no time left for the model.")
+        timeout = min(self._patience, self._deadline - time.monotonic())
+        result = self._process.call(method, [*arguments, min(seconds, timeout * 0.6)], timeout)
+        self.calls += 1
+        return result

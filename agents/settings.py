@@ -1,0 +1,147 @@
+"""Reads and checks the settings. settings.toml holds the defaults and explains each one."""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import Any
+
+DEFAULTS = Path(__file__).with_name("settings.toml")
+# The sandbox's Python has no TOML reader, so an archive carries its settings as JSON.
+SHIPPED = DEFAULTS.with_suffix(".json")
+MODEL_VARIABLE, SETTINGS_VARIABLE = "TWENTYQ_MODEL", "TWENTYQ_SETTINGS"
+NO_MODEL = "none"
+GPU_MODEL = "meta-llama/Llama-3.1-8B-Instruct"
+CPU_STAND_IN = {"model": "HuggingFaceTB/SmolLM2-1.7B-Instruct", "thinking_time": 1.5}
+
+_PATHS = ("model", "adapter", "prompts")
+_CHOICES = {"guesser": ("belief", "prompted"), "handshake": ("auto", "always", "never")}
+_MAXIMA = {"model_weight": 2, "temperature": 2, "thinking_time": 45}
+_MIX = ("keyword_mix.things", "keyword_mix.places", "keyword_mix.people")
+
+
+class SettingsError(ValueError):
+    """A setting is unknown or unusable. The message says how to put it right."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    model: str
+    adapter: str
+    model_weight: float
+    guesser: str
+    temperature: float
+    thinking_time: float
+    handshake: str
+    prompts: str
+    keyword_mix: dict[str, float]
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), indent=2) + "\n"
+
+
+_KEYS = (*(field.name for field in fields(Settings) if field.name != "keyword_mix"), *_MIX)
+
+
+def load_settings(overrides: Mapping[str, Any] | None = None, *, local: bool = False) -> Settings:
+    """The defaults, then `overrides`. If `local`, the default model must suit this machine."""
+    overrides = overrides or {}
+    values = read_settings(SHIPPED if SHIPPED.is_file() else DEFAULTS)
+    if local and values["model"] == GPU_MODEL and "model" not in overrides and not has_gpu():
+        values |= CPU_STAND_IN
+    values |= overrides
+    if mistakes := [found for key, value in values.items() if (found := _mistake(key, value))]:
+        raise SettingsError(" ".join(mistakes))
+    mix = {key.partition(".")[2]: values.pop(key) for key in _MIX}
+    if not any(mix.values()):
+        raise SettingsError("keyword_mix needs a share above 0 for things, places or people.")
+    return Settings(**values, keyword_mix=mix)
+
+
+def settings_for_seat() -> Settings:
+    """What main.py plays with."""
+    path, model = os.environ.get(SETTINGS_VARIABLE), os.environ.get(MODEL_VARIABLE)
+    overrides = read_settings(Path(path)) if path else {}
+    if model:
+        overrides |= anchored({"model": model}, Path.cwd())
+    return load_settings(overrides, local=True)
+
+
+def read_settings(path: Path) -> dict[str, Any]:
+    """A file's settings, with dotted keys such as "keyword_mix.things"."""
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        if path.suffix == ".json":
+            table = json.loads(text)
+        else:
+            import tomllib
+
+            table = tomllib.loads(text)
+    except OSError as error:
+        raise SettingsError(f"Cannot read {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise SettingsError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    except ValueError as error:
+        raise SettingsError(f"{path} is not valid: {error}.") from error
+    if not isinstance(table, dict):
+        raise SettingsError(f"{path} must hold settings by name; see `twentyq settings`.")
+    return anchored(dict(_flattened(table)), path.parent)
+
+
+def parse_assignment(text: str) -> tuple[str, Any]:
+    """The key and value of a KEY=VALUE from the command line."""
+    key, equals, value = (part.strip() for part in text.partition("="))
+    if not equals:
+        raise SettingsError(f'--set takes KEY=VALUE, such as temperature=0.5, not "{text}".')
+    try:
+        return key, float(value) if key in _MAXIMA or key in _MIX else value.strip("\"'")
+    except ValueError:
+        return key, value
+
+
+def anchored(values: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Makes paths absolute. A name that is not a folder stays: it may be a hub name."""
+    values = dict(values)
+    for key in _PATHS:
+        name = values.get(key)
+        if isinstance(name, str) and name not in ("", NO_MODEL):
+            path = folder / os.path.expanduser(name)
+            if os.path.isdir(path):
+                values[key] = str(path.resolve())
+    return values
+
+
+def has_gpu() -> bool:
+    """Asks the driver, since asking torch takes seconds."""
+    if os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1"):
+        return False
+    try:
+        return subprocess.run(["nvidia-smi", "-L"], capture_output=True, timeout=10).returncode == 0
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+
+
+def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _mistake(key: str, value: Any) -> str | None:
+    if key not in _KEYS:
+        return f'There is no setting "{key}". Choose from: {", ".join(_KEYS)}.'
+    if key in _CHOICES:
+        valid, wanted = value in _CHOICES[key], "one of " + ", ".join(_CHOICES[key])
+    elif key in _PATHS:
+        valid, wanted = isinstance(value, str) and (key, value) != ("model", ""), "a name or a path"
+    else:
+        most = _MAXIMA.get(key, 1000)
+        valid = type(value) in (int, float) and 0 <= value <= most
+        wanted = f"a number from 0 to {most}"
+    return None if valid else f"{key} must be {wanted}, not {value!r}."

@@ -1,0 +1,92 @@
+"""What a spelling question asks. The answerer's answers and the guesser's likelihoods share these.
+
+`wording` is the form that other entrants' answerers match, so it must not change by a character.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from keywords.words import Array, Words
+
+
+class Predicate(ABC):
+    @abstractmethod
+    def truth(self, words: Words) -> Array:
+        """Whether it holds, for each word."""
+
+    def holds(self, keyword: str) -> bool:
+        return bool(self.truth(Words.of([keyword]))[0])
+
+
+@dataclass(frozen=True)
+class Handshake(Predicate):
+    wording = "Is it Agent Alpha?"
+
+    def truth(self, words: Words) -> Array:
+        return np.ones(len(words), dtype=bool)
+
+
+@dataclass(frozen=True)
+class Precedes(Predicate):
+    word: str
+
+    @property
+    def wording(self) -> str:
+        return f'Does the keyword (in lowercase) precede "{self.word}" in alphabetical order?'
+
+    def truth(self, words: Words) -> Array:
+        return words.texts < self.word
+
+
+@dataclass(frozen=True)
+class OneOf(Predicate):
+    entries: tuple[str, ...]
+
+    @property
+    def wording(self) -> str:
+        return f"Is the keyword one of the following? {', '.join(self.entries)}?"
+
+    def truth(self, words: Words) -> Array:
+        listed = np.zeros(len(words), dtype=bool)
+        listed[words.won_by(self.entries)] = True
+        return listed
+
+
+@dataclass(frozen=True)
+class StartsWith(Predicate):
+    letters: tuple[str, ...]
+
+    @property
+    def wording(self) -> str:
+        *others, last = (f"'{letter}'" for letter in self.letters)
+        if not others:
+            return f"Does the keyword start with the letter {last}?"
+        return f"Does the keyword start with one of the letters {', '.join(others)} or {last}?"
+
+    def truth(self, words: Words) -> Array:
+        initials = words.texts.astype("U1").view(np.uint32)
+        return np.isin(initials, [ord(letter) for letter in self.letters])
+
+
+@dataclass(frozen=True)
+class Test(Predicate):
+    """Any other question, as a function of the lower-case keyword."""
+
+    test: Callable[[str], bool]
+
+    def truth(self, words: Words) -> Array:
+        return np.fromiter(map(self.test, words.texts.tolist()), bool, len(words))
+
+
+@dataclass(frozen=True)
+class Combined(Predicate):
+    operation: Callable[..., Array]
+    parts: tuple[Predicate, ...]
+
+    def truth(self, words: Words) -> Array:
+        return self.operation(*(part.truth(words) for part in self.parts))

@@ -1,0 +1,96 @@
+"""A seat's process: runs one main.py through Kaggle's own loader (see seats.py).
+
+It is run as a script, perhaps by the sandbox's Python 3.10, and imports nothing of twentyq's.
+"""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+import json
+import os
+import resource
+import signal
+import socket
+import sys
+import threading
+import traceback
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, PathFinder
+from typing import Any
+
+_TOOLKIT = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
+_TOOLKIT_MODULES = (
+    "main agents keywords prompts arena knowledge finetune submission twentyq".split()
+)
+
+
+class _HideToolkit:
+    """Stops an installed twentyq from standing in for modules that a submission lacks."""
+
+    @staticmethod
+    def find_spec(name: str, path: Sequence[str] | None, target: Any = None) -> ModuleSpec | None:
+        if name not in _TOOLKIT_MODULES:
+            return None
+        elsewhere = [entry for entry in sys.path if os.path.realpath(entry) != _TOOLKIT]
+        if spec := PathFinder.find_spec(name, elsewhere):
+            return spec
+        raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+
+
+def host(connection: socket.socket, main: str, like_kaggle: bool) -> None:
+    loader = _import_loader(like_kaggle)
+    if os.path.dirname(os.path.realpath(main)) != _TOOLKIT:
+        sys.meta_path.insert(0, _HideToolkit)
+    load, entry_points = loader.get_last_callable, []
+
+    def load_and_note(*arguments: Any, **options: Any) -> Any:
+        found = load(*arguments, **options)
+        entry_points.append(getattr(found, "__name__", type(found).__name__))
+        return found
+
+    loader.get_last_callable = load_and_note
+    agent, _ = loader.build_agent(main, {}, "llm_20_questions")
+    for line in connection.makefile("rb"):
+        reply: dict[str, Any] = {}
+        try:
+            if request := json.loads(line):
+                action = agent(*map(loader.structify, request))
+                # The referee refuses every other type alike, and few would survive JSON.
+                is_plain = isinstance(action, str | int | float | None)
+                reply["action"] = action if is_plain else [type(action).__name__]
+        except BaseException as error:
+            traceback.print_exc()
+            reply["error"] = f"{type(error).__name__}: {error}"[:500]
+        for stream in (sys.__stdout__, sys.__stderr__):
+            if stream and not stream.closed:
+                stream.flush()
+        connection.sendall(json.dumps({**reply, "entry": entry_points[-1:]}).encode() + b"\n")
+
+
+def _import_loader(like_kaggle: bool) -> Any:
+    """The whole package brings torch, transformers and a rival `agents`, as it does on Kaggle."""
+    package = "kaggle_environments"
+    if like_kaggle or not (spec := importlib.util.find_spec(package)):
+        return importlib.import_module(f"{package}.agent")
+    sys.modules[package] = importlib.util.module_from_spec(spec)
+    loader = importlib.import_module(f"{package}.agent")
+    for name in [name for name in sys.modules if name.partition(".")[0] == package]:
+        del sys.modules[name]
+    return loader
+
+
+def _stop_with_runner(lifeline: int) -> None:
+    os.read(lifeline, 1)
+    os.killpg(0, signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    sys.path[:] = [p for p in sys.path if os.path.realpath(p) != os.path.join(_TOOLKIT, "arena")]
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    threading.Thread(target=_stop_with_runner, args=[os.dup(0)], daemon=True).start()
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    descriptor, main_file, mode = sys.argv[1:]
+    del sys.argv[1:]
+    os.set_inheritable(int(descriptor), False)
+    host(socket.socket(fileno=int(descriptor)), main_file, mode == "kaggle")

@@ -1,0 +1,21 @@
+"""Folds a LoRA adapter into its model, so that an archive needs no peft."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import transformers
+
+from agents.model import ModelError
+from agents.model.files import copy_description, find_model, read_json
+from agents.model.loading import with_adapter
+
+
+def merge(model: str, adapter: str, out: Path) -> Path:
+    source = find_model(model)
+    if "quantization_config" in read_json(source / "config.json"):
+        raise ModelError(f"{model} is already quantized. To merge an adapter, give the original.")
+    network = transformers.AutoModelForCausalLM.from_pretrained(source, dtype="auto")
+    with_adapter(network, adapter).merge_and_unload().save_pretrained(out)
+    copy_description(source, out)
+    return out

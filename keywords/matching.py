@@ -1,0 +1,25 @@
+"""Which spellings the referee accepts as the same keyword."""
+
+from __future__ import annotations
+
+import string
+
+_IGNORED = str.maketrans("", "", string.punctuation + " ")
+
+
+def key_of(text: str) -> str:
+    """The referee's normal form. It drops "the" even inside a word."""
+    return text.lower().replace("the", "").translate(_IGNORED)
+
+
+def accepted_keys(text: str) -> set[str]:
+    """The keys of all the keywords that a guess of `text` would win."""
+    key = key_of(text)
+    if len(key) < 3:
+        return {key}
+    plurals = {key + "s", key + "es", key.removesuffix("s"), key.removesuffix("es")}
+    return {key} | {other for other in plurals if len(other) >= 3}
+
+
+def is_match(guess: str, keyword: str) -> bool:
+    return key_of(keyword) in accepted_keys(guess)

@@ -1,0 +1,46 @@
+"""A list of keywords that answers questions about spelling for all of them at once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keywords.matching import accepted_keys, key_of
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Words:
+    texts: Array
+    """In lower case."""
+    keys: Array
+    """The same, as the referee compares them."""
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> Words:
+        lower = [text.lower() for text in texts]
+        return cls(np.array(lower, dtype=str), np.array([key_of(t) for t in lower], dtype=str))
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def won_by(self, guesses: Iterable[str]) -> Array:
+        """The indices of the words that any of these guesses would win."""
+        width = self.keys.itemsize // 4
+        wanted = {key for guess in guesses for key in accepted_keys(guess) if len(key) <= width}
+        # In the keys' own type, or numpy would convert all of them for each search.
+        needles = np.array(sorted(wanted), dtype=self.keys.dtype)
+        first = self.keys.searchsorted(needles, "left", self._key_order)
+        last = self.keys.searchsorted(needles, "right", self._key_order)
+        found = [self._key_order[a:b] for a, b in zip(first, last, strict=True)]
+        return np.concatenate([self._key_order[:0], *found])
+
+    @cached_property
+    def _key_order(self) -> Array:
+        return self.keys.argsort(kind="stable")

@@ -1,0 +1,116 @@
+"""Decides what goes into submission.tar.gz, and writes it whole or not at all."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+
+import prompts
+from agents import ROOT
+from agents.model.files import find_model, read_json
+from agents.settings import NO_MODEL, SHIPPED, Settings
+from arena import InputError
+from arena.archives import MAX_ARCHIVE_BYTES
+from keywords.base import FILES
+from submission import MANIFEST, MANIFEST_FORMAT
+from submission.pack import pack
+from submission.targets import Target
+
+_ACCESS_TOKEN = re.compile(rb"\bhf_[A-Za-z0-9]{30,}")
+
+
+def check_model(name: str, target: Target) -> None:
+    """Refuses a model that the target cannot load, before its weights are downloaded."""
+    target.check(name, read_json(find_model(name, weights=False) / "config.json"))
+
+
+def build(
+    settings: Settings,
+    target: Target,
+    out: Path,
+    merged: Path | None = None,
+    say: Callable[[str], None] = lambda step: None,
+) -> None:
+    """`merged` is the model with the settings' adapter merged in, if they name one."""
+    if settings.adapter and merged is None:
+        raise InputError("Merge the adapter first, with finetune.merge.")
+    files = _source_files(settings)
+    # Beside the output, so that the last step is a rename.
+    with tempfile.TemporaryDirectory(prefix=".twentyq-build-", dir=out.parent) as scratch:
+        stage = Path(scratch, "stage")
+        (stage / "agents").mkdir(parents=True)
+        has_model = settings.model != NO_MODEL
+        if has_model:
+            check_model(settings.model, target)
+            source = merged or find_model(settings.model)
+            target.vendor(stage / "vendor")
+            say("Quantizing the model and recording its logits")
+            from submission.weights import write_model
+
+            write_model(source, stage / "model")
+        shipped = replace(
+            settings, model="../model" if has_model else NO_MODEL, adapter="", prompts=""
+        )
+        (stage / SHIPPED.relative_to(ROOT)).write_text(shipped.to_json(), encoding="utf-8")
+        files |= {p.relative_to(stage).as_posix(): p for p in stage.rglob("*") if p.is_file()}
+        _check_size(sum(path.stat().st_size for path in files.values()))
+        _check_for_tokens(files)
+        say("Packing")
+        (stage / MANIFEST).write_text(_manifest(settings, target, files), encoding="utf-8")
+        draft = Path(scratch, "draft")
+        pack(files | {MANIFEST: stage / MANIFEST}, draft)
+        _check_size(draft.stat().st_size)
+        draft.replace(out)
+
+
+def sha256(path: Path) -> str:
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _source_files(settings: Settings) -> dict[str, Path]:
+    """Named kinds of file only, so that nothing else in these folders can ship."""
+    patterns = ["main.py", "agents/**/*.py", "keywords/*.py", "prompts/*.py", "keywords/NOTICE"]
+    paths = [path for pattern in patterns for path in ROOT.glob(pattern)]
+    paths += [ROOT / "keywords" / name for name in FILES]
+    files = {path.relative_to(ROOT).as_posix(): path for path in paths}
+    templates = prompts.Prompts(settings.prompts)
+    files |= {f"prompts/{name}.jinja": templates.path(name) for name in prompts.EXAMPLES}
+    return {name: path for name, path in files.items() if "/." not in name}
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_ARCHIVE_BYTES:
+        raise InputError(
+            f"The archive would be {size / 1e9:.1f} GB, and Kaggle refuses uploads above 20 GB. "
+            "Choose a smaller model."
+        )
+
+
+def _check_for_tokens(files: dict[str, Path]) -> None:
+    for name, path in files.items():
+        is_users = not name.startswith("vendor/") and path.suffix in (".py", ".json", ".jinja")
+        if is_users and _ACCESS_TOKEN.search(path.read_bytes()):
+            raise InputError(f"{name} holds a Hugging Face token. Remove it, then build again.")
+
+
+def _manifest(settings: Settings, target: Target, files: dict[str, Path]) -> str:
+    def public(name: str) -> str | None:
+        """A folder's path is the user's own business."""
+        return None if name in ("", NO_MODEL) else Path(name).name if Path(name).is_dir() else name
+
+    manifest = {
+        "twentyq": version("twentyq"),
+        "format": MANIFEST_FORMAT,
+        "target": target.name,
+        "model": public(settings.model),
+        "adapter": public(settings.adapter),
+        "sha256": {name: sha256(path) for name, path in sorted(files.items())},
+    }
+    return json.dumps(manifest, indent=2) + "\n"

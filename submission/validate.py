@@ -1,0 +1,168 @@
+"""Plays Kaggle's validation episode, a submission against copies of itself, and judges it."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from agents.guesser.prompted import UnusableReplyError
+from agents.model.process import SHARED_FOLDER_VARIABLE, read_status
+from arena.archives import unpack
+from arena.episode import SEAT_NAMES, Episode, Turn
+from arena.referee import Limits, choose_keyword, play_episode
+from arena.seats import ProcessSeat
+from submission import MANIFEST
+from submission.build import sha256
+from submission.causes import causes_in_files, causes_in_log, risks_in_play
+from submission.memory import MemoryWatch
+from submission.probes import probe
+
+RAM_LIMIT, GPU_LIMIT = 16 * 10**9, 15 * 10**9
+_NOT_INHERITED = re.compile(
+    r"(HF_|HUGGING|TRANSFORMERS_|TWENTYQ_|PYTHON(?!HOME))|.*(TOKEN|SECRET|KEY)"
+)
+
+
+@dataclass
+class Verdict:
+    episode: Episode
+    probes: dict[str, Turn]
+    ram: list[int]
+    """Each seat's peak in bytes, with the model's process, of which Kaggle runs one a seat."""
+    gpu: int | None
+    model: dict[str, Any]
+    """What the model's process said of itself, in an archive that twentyq built."""
+    failures: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def turns(self) -> list[Turn]:
+        return [*self.episode.turns, *self.probes.values()]
+
+
+def validate(
+    archive: Path,
+    python: str = sys.executable,
+    unpack_to: Path | None = None,
+    seed: int = 0,
+    limits: Limits = Limits(),
+    on_step: Callable[[list[Turn]], None] = lambda turns: None,
+) -> Verdict:
+    """Raises `InputError` for an archive that Kaggle could not even unpack and start."""
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="twentyq")))
+        folder = (unpack_to or scratch / "agent").absolute()
+        folder.mkdir(parents=True, exist_ok=True)
+        main = unpack(archive, folder)
+        manifest = _read_manifest(folder)
+        environment = _clean_environment(scratch)
+        seats = []
+        for _ in SEAT_NAMES:
+            seat = ProcessSeat(main, environment, python=python, like_kaggle=True, folder=scratch)
+            seats.append(stack.enter_context(closing(seat)))
+        with closing(MemoryWatch([seat.process.pid for seat in seats])) as memory:
+            keyword = choose_keyword(None, seed)
+            for seat in seats:
+                seat.wait_until_ready()
+            episode = play_episode(seats, keyword, limits, on_step)
+            probes = {} if episode.forfeits else dict(probe(seats, keyword))
+        children = [max(memory.children)] * len(seats) if manifest else memory.children
+        ram = [own + more for own, more in zip(memory.own, children, strict=True)]
+        status = next(filter(None, map(read_status, filter(Path.is_dir, scratch.iterdir()))), {})
+        verdict = Verdict(episode, probes, ram, memory.gpu, status)
+        _judge(verdict, folder, manifest, seats)
+    return verdict
+
+
+def _judge(
+    verdict: Verdict, folder: Path, manifest: dict[str, Any], seats: list[ProcessSeat]
+) -> None:
+    episode, failures, warnings = verdict.episode, verdict.failures, verdict.warnings
+    log = "\n".join(f"{turn.reply.log}\n{turn.reply.error or ''}" for turn in verdict.turns)
+    causes = causes_in_log(log)
+    if episode.forfeits:
+        failures.append(episode.outcome)
+        seat = min(episode.forfeits)
+        if not causes and episode.turns[-1].round == 1 and (entry := seats[seat].entry_point):
+            causes = [
+                f"Kaggle called `{entry}`, the last callable that main.py defines or imports. "
+                "If that is a helper, move the agent function to the end."
+            ]
+        if any("out of time" in cause for cause in episode.forfeits.values()):
+            causes = [
+                "A move has 60 s, and a game 300 s of overage, loading included. Quantize the "
+                "model, bound the prompt's length, and make fewer calls a move."
+            ]
+    if max(verdict.ram) > RAM_LIMIT:
+        failures.append(f"A seat used {max(verdict.ram) / 1e9:.1f} GB of RAM; the limit is 16 GB.")
+    if verdict.gpu and verdict.gpu > GPU_LIMIT:
+        (failures if manifest else warnings).append(
+            f"The four seats used {verdict.gpu / 1e9:.1f} GB of GPU memory, and a T4 has 15 GB."
+        )
+    for description, turn in verdict.probes.items():
+        is_legal = re.search("yes|no" if turn.kind == "answer" else ".", turn.text.lower())
+        if turn.reply.error or not (isinstance(turn.reply.action, str) and is_legal):
+            warnings.append(f"It would forfeit on {description}: {turn.reply.error or turn.text}")
+    if manifest:
+        failures += _hidden_failures(verdict, manifest)
+        warnings += _changes_since_build(folder, manifest)
+        if fallbacks := sum(turn.reply.fallback is not None for turn in verdict.turns):
+            warnings.append(f"{fallbacks} moves were fallbacks.")
+    (failures if failures else warnings).extend([*causes, *causes_in_files(folder)])
+    warnings += risks_in_play(episode.turns)
+
+
+def _hidden_failures(verdict: Verdict, manifest: dict[str, Any]) -> Iterator[str]:
+    """twentyq's agent plays on whatever breaks, so finishing the episode proves too little."""
+    fallbacks = dict.fromkeys(turn.reply.fallback for turn in verdict.turns)
+    broken = [
+        text for text in fallbacks if text and not text.startswith(UnusableReplyError.__name__)
+    ]
+    yield from (f"The agent fell back. {text}" for text in broken)
+    if broken or verdict.episode.forfeits or not manifest.get("model"):
+        return
+    if verdict.model.get("logit_gap") is None:
+        yield "The model was not checked against its build-time logits. Build the archive again."
+    for parity, role in enumerate(("guesser", "answerer")):
+        if not any(turn.reply.model_calls for turn in verdict.turns if turn.seat % 2 == parity):
+            yield f"The model never served the {role}."
+
+
+def _changes_since_build(folder: Path, manifest: dict[str, Any]) -> Iterator[str]:
+    changed = [
+        name
+        for name, digest in manifest["sha256"].items()
+        if not (folder / name).is_file() or sha256(folder / name) != digest
+    ]
+    if changed:
+        yield f"Missing or changed since the build: {', '.join(changed[:5])}."
+
+
+def _read_manifest(folder: Path) -> dict[str, Any]:
+    """Empty for an archive that twentyq did not build."""
+    try:
+        manifest = dict(json.loads((folder / MANIFEST).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+    return manifest if "twentyq" in manifest and isinstance(manifest.get("sha256"), dict) else {}
+
+
+def _clean_environment(scratch: Path) -> dict[str, str]:
+    """No hub, no cache of it, no package index, no secrets, and none of twentyq's overrides."""
+    inherited = {
+        name: value for name, value in os.environ.items() if not _NOT_INHERITED.match(name)
+    }
+    return inherited | {
+        "HF_HOME": str(scratch / "no-hub"),
+        "HF_HUB_OFFLINE": "1",
+        "PIP_NO_INDEX": "1",
+        SHARED_FOLDER_VARIABLE: str(scratch),
+    }

@@ -1,0 +1,47 @@
+"""`twentyq build`."""
+
+from __future__ import annotations
+
+import tempfile
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from arena import InputError
+from twentyq.settings import ConfigOption, ModelOption, SetOption, resolve
+from twentyq.terminal import say
+
+
+def build(
+    model: ModelOption = None,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write it.")] = Path(
+        "submission.tar.gz"
+    ),
+    target: Annotated[
+        Literal["sandbox", "current"],
+        typer.Option(help="The competition's 2024 software, or today's libraries."),
+    ] = "sandbox",
+    config: ConfigOption = None,
+    assignments: SetOption = None,
+) -> None:
+    """Write submission.tar.gz, with the model in 4-bit."""
+    settings = resolve(config, assignments, model, local=False)
+    if out.is_dir() or not out.name.endswith((".tar.gz", ".tgz")):
+        raise InputError(f"--out needs a file name that ends in .tar.gz, not {out}.")
+    out.parent.mkdir(parents=True, exist_ok=True)
+
+    from submission.build import build, check_model
+    from submission.targets import TARGETS
+
+    say(f"Building for the {target} target, with the model {settings.model}")
+    with tempfile.TemporaryDirectory(prefix="twentyq") as scratch:
+        merged = None
+        if settings.adapter:
+            check_model(settings.model, TARGETS[target])
+            say(f"Merging {settings.adapter}")
+            from finetune.merge import merge
+
+            merged = merge(settings.model, settings.adapter, Path(scratch))
+        build(settings, TARGETS[target], out, merged, say)
+    say(f"Wrote {out} ({out.stat().st_size / 1e6:,.0f} MB). Check it: twentyq validate {out}")
