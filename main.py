@@ -49,7 +49,7 @@ def twentyq_agent(observation: Any, config: Any = None) -> str:
         lambda: _last_resort(observation),
     ):
         try:
-            text, leaders = attempt()  # type: ignore[no-untyped-call]
+            text, leaders = attempt()
             break
         except Exception as error:
             fallback = f"{type(error).__name__}: {error}"[:500]

@@ -62,13 +62,14 @@ def _extract(tar: tarfile.TarFile, folder: Path) -> None:
     for entry in links:
         path = folder / entry.name
         target = (path.parent if entry.issym() else folder) / entry.linkname
-        if not all(Path(os.path.realpath(p)).is_relative_to(folder) for p in (path, target)):
+        inside = all(Path(os.path.realpath(p)).is_relative_to(folder) for p in (path, target))
+        if not inside or os.path.lexists(path):
             raise _unsafe(entry)
         path.symlink_to(os.path.realpath(target))
 
 
 def _unsafe(entry: tarfile.TarInfo) -> InputError:
     return InputError(
-        f"The archive is unsafe: {entry.name!r} is a device, or leads outside its folder. "
-        "Pack real files with relative paths (tar -h follows links)."
+        f"The archive is unsafe: {entry.name!r} is a device, replaces another entry or leads "
+        "outside its folder. Pack real files with relative paths (tar -h follows links)."
     )

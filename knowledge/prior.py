@@ -33,7 +33,7 @@ class Form(NamedTuple):
 def weighted_forms(members: list[Member], meanings: list[Meaning], vectors: Array) -> list[Form]:
     """`meanings` begins with the members'. A form's meaning counts from 1, after UNKNOWN."""
     likeness = _likeness_to_labelled(len(members), vectors)
-    pools = defaultdict(list)
+    pools: dict[tuple[str, bool], list[Form]] = defaultdict(list)
     for index, meaning in enumerate(meanings):
         labelled = index < len(members)
         for place, name in enumerate(meaning.names):

@@ -39,7 +39,7 @@ def best_question(
     unsure = np.hstack([weights @ (table * (1 - table)) for table in tables])
     horizon = min(_HORIZON, ROUNDS - 1 - len(view.rounds))
     values = _values(weights.sum(axis=1, keepdims=True), true, unsure, families, horizon)
-    ranked = (questions[index] for index in np.argsort(-values, kind="stable"))
+    ranked = (questions[index] for index in map(int, np.argsort(-values, kind="stable")))
     return next(question for question in ranked if not view.has_asked(question))
 
 
@@ -78,7 +78,7 @@ def _spelling_questions(candidates: Candidates) -> list[str]:
         questions.append(OneOf(tuple(text for text, _ in leaders[:length])).wording)
 
     by_initial = np.bincount(candidates.words.texts.astype("U1").view(np.uint32), mass)
-    letters, total = [], 0.0
+    letters, total = list[str](), 0.0
     for code in np.argsort(-by_initial, kind="stable")[:36]:
         if by_initial[code] > 0.005 and (not letters or total + by_initial[code] / 2 < 0.5):
             letters.append(chr(code))

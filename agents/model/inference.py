@@ -146,4 +146,4 @@ class LocalModel:
 
 
 def _shared_length(*rows: list[int]) -> int:
-    return len(commonprefix(rows))  # type: ignore[arg-type]  # It takes any sequences.
+    return len(commonprefix(rows))

@@ -82,6 +82,10 @@ def _load_network(folder: Path, keep_packed: bool) -> Any:
             four_bit_settings(precision.dtype)
         )
     network = architecture.from_pretrained(folder, **options)
+    # From a 4-bit checkpoint transformers 5 keeps the other weights as stored: bfloat16, on a T4.
+    for weight in network.parameters():
+        if weight.is_floating_point():
+            weight.data = weight.data.to(options[_DTYPE])
     for layer in network.modules():
         # On some CPUs bitsandbytes would repack for bfloat16, which moves the logits.
         if hasattr(layer, "support_avx512bf16_for_cpu"):

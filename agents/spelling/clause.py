@@ -89,9 +89,10 @@ class _Clause:
 
 
 def parse_clause(text: str) -> Predicate | None:
-    clause = _read(text)
-    predicate = clause and (_order(clause) or _count(clause) or _letters(clause))
-    if clause and predicate and "not" in clause.cues:
+    if not (clause := _read(text)):
+        return None
+    predicate = _order(clause) or _count(clause) or _letters(clause)
+    if predicate and "not" in clause.cues:
         return Combined(np.logical_not, (predicate,))
     return predicate
 

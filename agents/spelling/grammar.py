@@ -64,14 +64,13 @@ def _parse_list(text: str) -> Predicate | None:
     if not (match := _LIST.search(text)):
         return None
     body = (match["entries"] or match["before"]).strip(" ?.[]()")
-    pieces = re.split(r"[,;]", body)
     if not (match["mark"] or match["colon"] or "," in body):
         return None
-    # The last piece may be "fork or spoon", or "salt and pepper": accept both readings.
-    pieces += re.split(r"\b(?:or|and)\b", pieces[-1]) if re.search(r"\b(or|and)\b", body) else []
+    # An "and" separates only after a comma or a quote: "salt and pepper" is one entry.
+    pieces = re.split(r"""[,;](?: ?(?:or|and) )?| or |(?<=["']) and """, body)
     entries = [entry for piece in pieces if (entry := piece.strip(" \"'?."))]
     # "Is it one of the following: a tool or an animal?" is about meaning.
-    if not entries or all(re.match(r"((or|and) )?an? ", entry) for entry in entries):
+    if not entries or all(re.match(r"an? ", entry) for entry in entries):
         return None
     return OneOf(tuple(entries))
 

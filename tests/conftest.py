@@ -1,0 +1,45 @@
+import pytest
+from helpers import SMALL_MODEL, run_twentyq
+from tiny_models import make_tiny_model
+
+from agents.settings import load_settings
+from keywords.base import load_knowledge
+
+
+@pytest.fixture(autouse=True)
+def no_overrides(monkeypatch):
+    for name in ("TWENTYQ_MODEL", "TWENTYQ_SETTINGS", "TWENTYQ_SHARED"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(scope="session")
+def knowledge():
+    return load_knowledge()
+
+
+@pytest.fixture(scope="session")
+def settings():
+    return load_settings({"model": "none"})
+
+
+@pytest.fixture(scope="session")
+def small_model():
+    from agents.model.loading import load_model
+
+    return load_model(SMALL_MODEL)
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory):
+    """A function from a family's name to the folder of a tiny model with random weights."""
+    root = tmp_path_factory.mktemp("tiny")
+    return lambda family: make_tiny_model(family, root / family)
+
+
+@pytest.fixture(scope="session")
+def small_archive(tmp_path_factory):
+    """A real 4-bit archive, built through the command."""
+    out = tmp_path_factory.mktemp("built") / "submission.tar.gz"
+    result = run_twentyq("build", "--model", SMALL_MODEL, "--set", "thinking_time=1", "--out", out)
+    assert result.returncode == 0, result.stderr
+    return out

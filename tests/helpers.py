@@ -1,0 +1,70 @@
+import io
+import subprocess
+import sys
+import tarfile
+import time
+
+import psutil
+
+from agents import ROOT
+
+SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+def run_twentyq(*arguments, **options):
+    command = [sys.executable, "-m", "twentyq", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=400, **options)
+
+
+def load_main():
+    """A fresh seat, from Kaggle's own loader."""
+    from arena.referee import kaggle
+
+    path = list(sys.path)
+    main = ROOT / "main.py"
+    agent = kaggle().agent.get_last_callable(main.read_text(), path=str(main))
+    sys.path[:] = path
+    return agent
+
+
+def observation(turn, questions=(), answers=(), guesses=(), keyword="", overage=300):
+    return {
+        "turnType": turn,
+        "questions": list(questions),
+        "answers": list(answers),
+        "guesses": list(guesses),
+        "keyword": keyword,
+        "category": "things" if keyword else "",
+        "remainingOverageTime": overage,
+    }
+
+
+def write_archive(path, files):
+    """`files` maps each name to its text or bytes, or to a TarInfo."""
+    with tarfile.open(path, "w:gz", compresslevel=0) as tar:
+        for name, content in files.items():
+            if isinstance(content, tarfile.TarInfo):
+                content.name = name
+                tar.addfile(content)
+                continue
+            data = content.encode() if isinstance(content, str) else content
+            entry = tarfile.TarInfo(name)
+            entry.size = len(data)
+            tar.addfile(entry, io.BytesIO(data))
+    return path
+
+
+def read_archive(path):
+    with tarfile.open(path) as tar:
+        return {entry.name: tar.extractfile(entry).read() for entry in tar}
+
+
+def ends_soon(pid):
+    for _ in range(200):
+        try:
+            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
+                return True
+        except psutil.NoSuchProcess:
+            return True
+        time.sleep(0.05)
+    return False
