@@ -108,7 +108,7 @@ def test_the_model_can_propose_a_word_that_no_list_has(guesser, knowledge, setti
 
 
 def test_the_model_reorders_the_leaders(knowledge, settings):
-    bounds = [Round(Precedes("lad").wording, False), Round(Precedes("lan").wording, True)]
+    bounds = [Round(Precedes("lad").wording, False), Round(Precedes("lal").wording, True)]
     unknown = [Round(f"Is it {word}?", True) for word in ("quaint", "wistful", "jaunty")]
     view = GuesserView((Round(Handshake.wording, True), *bounds, *unknown))
     first, second, *_ = BeliefGuesser(knowledge, settings).guess(view).leaders

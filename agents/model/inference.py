@@ -16,7 +16,7 @@ from agents.model import ModelError
 
 MAX_PROMPT_TOKENS = 2048
 # Batches are sized in tokens, cached ones included, so memory is bounded whatever is asked.
-_GPU_BATCH_TOKENS, _CPU_BATCH_TOKENS = 2048, 512
+_GPU_BATCH_TOKENS, _CPU_BATCH_TOKENS = 2048, 256
 
 Layers = list[tuple[torch.Tensor, torch.Tensor]]
 
