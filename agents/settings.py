@@ -143,5 +143,5 @@ def _mistake(key: str, value: Any) -> str | None:
     else:
         most = _MAXIMA.get(key, 1000)
         valid = type(value) in (int, float) and 0 <= value <= most
-        wanted = f"a number from 0 to {most}"
+        wanted = f"a number from 0 to {most}, without quotes"
     return None if valid else f"{key} must be {wanted}, not {value!r}."

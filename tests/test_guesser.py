@@ -8,7 +8,7 @@ from agents.counsel import Counsel
 from agents.guesser.bayesian import BeliefGuesser
 from agents.guesser.prompted import PromptedGuesser, UnusableReplyError
 from agents.rules import AnswererView, GuesserView, Round
-from agents.spelling import Handshake, Precedes, parse
+from agents.spelling import Handshake, parse
 from keywords.matching import is_match
 from prompts import Prompts
 
@@ -107,10 +107,10 @@ def test_the_model_can_propose_a_word_that_no_list_has(guesser, knowledge, setti
     assert play(guesser, keyword, truthful(knowledge, keyword), counsel).guesses[-1] == keyword
 
 
-def test_the_model_reorders_the_leaders(knowledge, settings):
-    bounds = [Round(Precedes("lad").wording, False), Round(Precedes("lal").wording, True)]
-    unknown = [Round(f"Is it {word}?", True) for word in ("quaint", "wistful", "jaunty")]
-    view = GuesserView((Round(Handshake.wording, True), *bounds, *unknown))
+def test_the_model_reorders_the_leaders(guesser, knowledge, settings):
+    played = play(guesser, "ladle", truthful(knowledge, "ladle"))
+    unknown = [Round(f"Is it {word}?", True) for word in ("quaint", "wistful", "jaunty", "coy")]
+    view = GuesserView((*played.rounds[:8], *unknown))
     first, second, *_ = BeliefGuesser(knowledge, settings).guess(view).leaders
     counsel = Counsel(ScriptedModel(likes=second[0]), Prompts(), settings)
     assert BeliefGuesser(knowledge, settings).guess(view, counsel).text == second[0] != first[0]
