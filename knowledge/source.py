@@ -5,14 +5,18 @@ from __future__ import annotations
 import hashlib
 import re
 import sys
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parent.parent / "keywords" / "source"
 YES, UNCLEAR, NO = 1.0, 0.5, 0.0
 _SIGNS = {"+": YES, "?": UNCLEAR, "-": NO}
-_MEMBER = re.compile(r"([1-5]) ([a-z0-9][a-z0-9 '.&=-]*?)\s*(?:\|(.*))?")
+_SHARD_FOLDERS = ("things", "places", "people")
+_NAME = re.compile(r"[a-z0-9][a-z0-9 '.&-]{0,59}")
+_QUESTION = re.compile(r"([a-z0-9-]+) *\| *([^|]{5,200}\?) *(?:\|([^|]*))?")
 
 Labels = dict[str, float]
 
@@ -25,49 +29,36 @@ class SourceError(ValueError):
 class Question:
     wording: str
     implies: Labels
+    where: str
 
 
 @dataclass(frozen=True)
 class Member:
-    """One labelled keyword. A question that `labels` does not name is a no."""
+    """A keyword as one line lists it. If it is labelled, a question not in `labels` is a no."""
 
     names: tuple[str, ...]
+    sense: str
     category: str
     group: str
     familiarity: int
     labels: Labels
+    where: str
+
+    @property
+    def title(self) -> str:
+        return f"{self.names[0]} ({self.sense})" if self.sense else self.names[0]
 
 
-def read_questions(path: Path = SOURCE / "questions.txt") -> dict[str, Question]:
-    questions = {}
-    for _, line in _lines(path):
-        name, wording, *implied = (part.strip() for part in line.split("|"))
-        questions[name] = Question(wording, _labels("".join(implied)))
-    return questions
+@dataclass
+class Source:
+    questions: dict[str, Question] = field(default_factory=dict)
+    labelled: list[Member] = field(default_factory=list)
+    listed: list[Member] = field(default_factory=list)
+    """Things without labels. One may be listed under several headings, which raises its prior."""
 
 
-def read_shards(paths: Iterable[Path], questions: dict[str, Question]) -> list[Member]:
-    """Every member of the shards, each in the category that its folder names."""
-    members, mistakes = [], []
-    for path in paths:
-        title, group = "", Labels()
-        for number, line in _lines(path):
-            try:
-                if line.startswith("["):
-                    title, _, tags = line[1:].partition("]")
-                    group = _known(_labels(tags), questions)
-                elif match := _MEMBER.fullmatch(line):
-                    labels = group | _known(_labels(match[3] or ""), questions)
-                    names = tuple(name.strip() for name in match[2].split("="))
-                    labels = _with_implications(labels, questions)
-                    members.append(Member(names, path.parent.name, title, int(match[1]), labels))
-                else:
-                    raise SourceError('expected "[group] labels" or "3 name = synonym | labels"')
-            except SourceError as mistake:
-                mistakes.append(f"{path}:{number}: {mistake}")
-    if mistakes:
-        raise SourceError("\n".join(mistakes))
-    return members
+def read_source(folders: Sequence[Path] = (SOURCE,)) -> Source:
+    return _Reader(folders).read()
 
 
 def digest() -> str:
@@ -76,41 +67,165 @@ def digest() -> str:
     return hashlib.sha256("\n".join(lines).encode()).hexdigest()
 
 
-def _lines(path: Path) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(path.read_text(encoding="utf-8-sig").splitlines(), 1):
-        if text := line.partition("#")[0].strip():
-            yield number, text
+class _Reader:
+    def __init__(self, folders: Sequence[Path]) -> None:
+        self._folders = folders
+        self._source = Source()
+        self._mistakes: list[str] = []
+        # The "yes:" and "unclear:" lines, which wait until the keywords have been read.
+        self._columns: list[tuple[str, str, float, str]] = []
+
+    def read(self) -> Source:
+        for path in self._files("questions"):
+            self._read_questions(path)
+        for question in self._source.questions.values():
+            with self._at(question.where):
+                self._known(question.implies)
+        self._raise_mistakes()
+        for kind in (*_SHARD_FOLDERS, "lists"):
+            for path in self._files(kind):
+                self._read_shard(path, kind)
+        self._check_duplicates()
+        for member in self._source.labelled:
+            with self._at(member.where):
+                self._imply(member, list(member.labels))
+        self._apply_columns()
+        self._raise_mistakes()
+        return self._source
+
+    def _read_questions(self, path: Path) -> None:
+        questions, name = self._source.questions, ""
+        for where, line in _lines(path):
+            with self._at(where):
+                answer, colon, entries = line.partition(":")
+                if name and colon and answer.lower() in ("yes", "unclear"):
+                    value = YES if answer.lower() == "yes" else UNCLEAR
+                    self._columns.append((where, name, value, entries.lower()))
+                    continue
+                if not (match := _QUESTION.fullmatch(line)):
+                    raise SourceError('expected "id | Question? | implied ids" or "yes: keywords"')
+                name, wording = match[1], match[2]
+                for other, question in questions.items():
+                    if other == name or question.wording.lower() == wording.lower():
+                        raise SourceError(f"repeats the id or wording at {question.where}")
+                questions[name] = Question(wording, _labels(match[3] or ""), where)
+
+    def _read_shard(self, path: Path, kind: str) -> None:
+        members = self._source.listed if kind == "lists" else self._source.labelled
+        category, title, group = "things" if kind == "lists" else kind, "", Labels()
+        for where, line in _lines(path):
+            with self._at(where):
+                line = line.lower()
+                if line.startswith("["):
+                    title, _, tags = line[1:].partition("]")
+                    group = self._known(_labels(tags))
+                    continue
+                if not (match := re.fullmatch(r"(?:([1-5]) +)?([^|]+)(?:\|(.*))?", line)):
+                    raise SourceError('expected "[group] labels" or "3 name = synonym | labels"')
+                labels = group | self._known(_labels(match[3] or ""))
+                if bool(labels) == (kind == "lists"):
+                    raise SourceError("keywords with labels go in things/, and others in lists/")
+                for entry in filter(str.strip, match[2].split(",")):
+                    names, sense = _names(entry)
+                    familiarity = int(match[1] or 3)
+                    members.append(
+                        Member(names, sense, category, title, familiarity, dict(labels), where)
+                    )
+
+    def _check_duplicates(self) -> None:
+        first: dict[tuple[str, ...], Member] = {}
+        keyed = [((m.title,), m) for m in self._source.labelled]
+        keyed += [((m.title, m.group, m.where.rpartition(":")[0]), m) for m in self._source.listed]
+        for key, member in keyed:
+            if first.setdefault(key, member) is not member:
+                self._mistakes.append(
+                    f'{member.where}: "{member.title}" is already at {first[key].where}; remove '
+                    'it, or name its sense, as in "bat (animal)"'
+                )
+
+    def _apply_columns(self) -> None:
+        named = defaultdict(list)
+        for member in self._source.labelled:
+            for name in {member.title, f"[{member.group}]"}:
+                named[name].append(member)
+        for where, question, value, entries in self._columns:
+            # Group names may hold commas.
+            for entry in re.findall(r"-?\[[^]]*]|[^,\s][^,]*", entries):
+                name = entry.strip().removeprefix("-")
+                with self._at(where):
+                    if name not in named:
+                        senses = [title for title in named if title.startswith(f"{name} (")]
+                        hint = f"; choose from {', '.join(senses)}" if senses else ""
+                        raise SourceError(f'no labelled keyword or group is called "{name}"{hint}')
+                    for member in named[name]:
+                        member.labels[question] = NO if entry.startswith("-") else value
+        homes = {question: where for where, question, _, _ in reversed(self._columns)}
+        for member in self._source.labelled:
+            for question in sorted(member.labels.keys() & homes.keys()):
+                with self._at(homes[question]):
+                    self._imply(member, [question])
+
+    def _imply(self, member: Member, causes: list[str]) -> None:
+        labels = member.labels
+        while causes:
+            if labels[cause := causes.pop()] != YES:
+                continue
+            for name, value in self._source.questions[cause].implies.items():
+                if labels.get(name) == 1 - value:
+                    raise SourceError(
+                        f'"{cause}" implies {"yes" if value else "no"} for "{name}", but '
+                        f'"{member.title}" is labelled otherwise'
+                    )
+                # An explicit "unclear" stands: the author has seen the exception.
+                if name not in labels:
+                    labels[name] = value
+                    causes.append(name)
+
+    def _known(self, labels: Labels) -> Labels:
+        if unknown := labels.keys() - self._source.questions.keys():
+            raise SourceError(f"no question is called {', '.join(sorted(unknown))}")
+        return labels
+
+    def _files(self, kind: str) -> list[Path]:
+        return [path for folder in self._folders for path in sorted(folder.glob(f"{kind}/*.txt"))]
+
+    @contextmanager
+    def _at(self, where: str) -> Iterator[None]:
+        try:
+            yield
+        except SourceError as mistake:
+            self._mistakes.append(f"{where}: {mistake}")
+
+    def _raise_mistakes(self) -> None:
+        if self._mistakes:
+            raise SourceError("\n".join(self._mistakes))
+
+
+def _lines(path: Path) -> Iterator[tuple[str, str]]:
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise SourceError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    for number, line in enumerate(text.splitlines(), 1):
+        if content := " ".join(line.partition("#")[0].split()):
+            yield f"{path}:{number}", content
 
 
 def _labels(text: str) -> Labels:
     return {tag.lstrip("+?-"): _SIGNS.get(tag[0], YES) for tag in text.split()}
 
 
-def _known(labels: Labels, questions: dict[str, Question]) -> Labels:
-    if unknown := labels.keys() - questions.keys():
-        raise SourceError(f"no question is called {', '.join(sorted(unknown))}")
-    return labels
-
-
-def _with_implications(labels: Labels, questions: dict[str, Question]) -> Labels:
-    labels = dict(labels)
-    pending = [name for name, value in labels.items() if value == YES]
-    while pending:
-        cause = pending.pop()
-        for name, value in questions[cause].implies.items():
-            if labels.get(name) == 1 - value:
-                answer = "yes" if value == YES else "no"
-                raise SourceError(f'"{cause}" implies {answer} for "{name}", labelled otherwise')
-            # An explicit "unclear" stands: the author has seen the exception.
-            if name not in labels:
-                labels[name] = value
-                if value == YES:
-                    pending.append(name)
-    return labels
+def _names(entry: str) -> tuple[tuple[str, ...], str]:
+    sense = match[1] if (match := re.search(r"\(([^()]*)\)", entry)) else ""
+    names = tuple(name.strip() for name in entry.replace(f"({sense})", "").split("="))
+    for name in names:
+        if not _NAME.fullmatch(name):
+            raise SourceError(f'"{name}" must be 1 to 60 unaccented letters, digits or \' . & -')
+    return names, sense
 
 
 if __name__ == "__main__":
     try:
-        print(len(read_shards(map(Path, sys.argv[1:]), read_questions())), "members, no mistakes")
+        read_source()
     except SourceError as error:
         sys.exit(str(error))
