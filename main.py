@@ -8,6 +8,7 @@ import logging
 import os
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -29,31 +30,38 @@ def _player() -> Any:
     return _seat["player"]
 
 
-def _last_resort(observation: Any) -> tuple[str, tuple[()]]:
+def _last_resort(observation: Any) -> str:
     """A legal move that needs nothing else in the archive, and trusts nothing it is given."""
     seen = observation if isinstance(observation, dict) else {}
     if seen.get("turnType") == "ask":
-        return "Is it bigger than a breadbox?", ()
+        return "Is it bigger than a breadbox?"
     if seen.get("turnType") == "guess":
         guessed = str(seen.get("guesses")).lower()
-        return next((word for word in _LAST_GUESSES if word not in guessed), "thing"), ()
-    return "no", ()
+        return next((word for word in _LAST_GUESSES if word not in guessed), "thing")
+    return "no"
 
 
-def twentyq_agent(observation: Any, config: Any = None) -> str:
+def safe_move(
+    player: Callable[[], Any], observation: Any, config: Any
+) -> tuple[str, tuple[tuple[str, float], ...], str | None]:
+    """The move, the leading candidates, and the reason if the move is a fallback."""
     started = time.monotonic()
     fallback = None
     for attempt in (
-        lambda: _player().move(observation, config or {}, started),
-        lambda: _player().move_without_model(observation),
-        lambda: _last_resort(observation),
+        lambda: player().move(observation, config or {}, started),
+        lambda: player().move_without_model(observation),
     ):
         try:
-            text, leaders = attempt()
-            break
+            text, leaders = attempt()  # type: ignore[no-untyped-call]
+            return text, leaders, fallback
         except Exception as error:
             fallback = f"{type(error).__name__}: {error}"[:500]
             logging.getLogger("twentyq").warning("Playing a fallback move. %s", fallback)
+    return _last_resort(observation), (), fallback
+
+
+def twentyq_agent(observation: Any, config: Any = None) -> str:
+    text, leaders, fallback = safe_move(_player, observation, config)
     _seat["fallbacks"] += fallback is not None
     report = {
         "model_calls": getattr(_seat["player"], "model_calls", 0),
@@ -63,4 +71,4 @@ def twentyq_agent(observation: Any, config: Any = None) -> str:
     }
     with suppress(OSError, ValueError):  # The referee has been known to close stdout.
         print("twentyq", json.dumps(report))
-    return str(text)
+    return text

@@ -6,7 +6,7 @@ import atexit
 import os
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from agents.counsel import Counsel
 from agents.guesser import Guesser, Move
 from agents.guesser.bayesian import BeliefGuesser
 from agents.guesser.prompted import PromptedGuesser
+from agents.model import LanguageModel
 from agents.model.process import SHARED_FOLDER_VARIABLE, ModelProcess
 from agents.model.timed import TimedModel
 from agents.rules import MOVE_SECONDS, AnswererView, GuesserView
@@ -25,30 +26,45 @@ from prompts import Prompts
 
 
 class Player:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    """Players given the same `shared` folder share a model process. `wrap` may add a cache."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        shared: Path | None = None,
+        wrap: Callable[[LanguageModel], LanguageModel] | None = None,
+    ) -> None:
+        self._settings, self._shared, self._wrap = settings, shared, wrap
         self._prompts = Prompts(settings.prompts)
-        self.model_calls = 0
+        self._model: TimedModel | None = None
+
+    @property
+    def model_calls(self) -> int:
         """In the latest move."""
+        return self._model.calls if self._model else 0
 
     def move(
         self, observation: Mapping[str, Any], config: Mapping[str, Any], started: float
     ) -> Move:
         """The move as configured. It raises if the model fails."""
-        self.model_calls, settings = 0, self._settings
-        guesser = PromptedGuesser() if settings.guesser == "prompted" else None
-        if settings.model == NO_MODEL:
-            return self._play(observation, guesser, None)
-        model = TimedModel(
-            _started_process(settings.model, settings.adapter),
+        self._model = None
+        has_model = self._settings.model != NO_MODEL
+        counsel = self.counsel(observation, config, started) if has_model else None
+        guesser = PromptedGuesser() if self._settings.guesser == "prompted" else None
+        return self._play(observation, guesser, counsel)
+
+    def counsel(
+        self, observation: Mapping[str, Any], config: Mapping[str, Any], started: float
+    ) -> Counsel:
+        """The model, for the move that began at `started`."""
+        self._model = TimedModel(
+            _started_process(self._settings.model, self._settings.adapter, self._shared),
             started,
             limit=config.get("actTimeout", MOVE_SECONDS),
             overage=observation.get("remainingOverageTime", 0),
         )
-        try:
-            return self._play(observation, guesser, Counsel(model, self._prompts, settings))
-        finally:
-            self.model_calls = model.calls
+        model = self._wrap(self._model) if self._wrap else self._model
+        return Counsel(model, self._prompts, self._settings)
 
     def move_without_model(self, observation: Mapping[str, Any]) -> Move:
         return self._play(observation, None, None)
@@ -69,9 +85,9 @@ class Player:
 
 
 @cache
-def _started_process(model: str, adapter: str) -> ModelProcess:
+def _started_process(model: str, adapter: str, folder: Path | None) -> ModelProcess:
     """Seats in one process share the model, as do all that a runner gives the same folder."""
-    if not (shared := os.environ.get(SHARED_FOLDER_VARIABLE)):
+    if not (shared := folder or os.environ.get(SHARED_FOLDER_VARIABLE)):
         shared = tempfile.mkdtemp(prefix="twentyq")
         atexit.register(shutil.rmtree, shared, ignore_errors=True)
     process = ModelProcess(model, adapter, Path(shared))

@@ -86,7 +86,8 @@ def read_settings(path: Path) -> dict[str, Any]:
     except UnicodeDecodeError as error:
         raise SettingsError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
     except ValueError as error:
-        raise SettingsError(f"{path} is not valid: {error}.") from error
+        hint = " Write paths with / or in 'single quotes'." * ("\\" in text)
+        raise SettingsError(f"{path} is not valid: {error}.{hint}") from error
     if not isinstance(table, dict):
         raise SettingsError(f"{path} must hold settings by name; see `twentyq settings`.")
     return anchored(dict(_flattened(table)), path.parent)

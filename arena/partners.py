@@ -1,27 +1,120 @@
-"""Answerers that behave as strangers on the ladder do."""
+"""Answerers that behave as strangers on the ladder do, and ones that owe nothing to our table."""
 
 from __future__ import annotations
 
-import random
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
 from typing import Any
 
 from agents import spelling
+from agents.answerer import answer
 from agents.guesser.partners import Family, family_of
+from agents.rules import AnswererView
+from arena import InputError
 from arena.episode import Reply
 from arena.seats import Seat
+from arena.sheet import Sheet
+from arena.tables import tidy
+from keywords.base import load_knowledge
+
+# A behaviour gets one generator for the game, and one for the question. The same question then
+# gets the same noise whichever guesser asks it, which sharpens a comparison.
+Behaviour = Callable[[AnswererView, Random, Random], bool]
 
 
+def _exact(view: AnswererView, game: Random, noise: Random) -> bool:
+    predicate = spelling.parse(view.question)
+    is_standard = predicate and getattr(predicate, "wording", "").lower() == view.question.lower()
+    return bool(predicate and is_standard and predicate.holds(view.keyword))
+
+
+def _shaky(view: AnswererView, game: Random, noise: Random) -> bool:
+    return answer(view, load_knowledge()) != (noise.random() < 0.05)
+
+
+def _plain(view: AnswererView, game: Random, noise: Random) -> bool:
+    family = family_of(spelling.parse(view.question))
+    if family == Family.HANDSHAKE:
+        return False
+    if family == Family.ORDER:
+        return noise.random() < 0.5
+    return answer(view, load_knowledge()) != (noise.random() < 0.1)
+
+
+def _false_friend(view: AnswererView, game: Random, noise: Random) -> bool:
+    return isinstance(spelling.parse(view.question), spelling.Handshake) or _plain(
+        view, game, noise
+    )
+
+
+def _stuck(view: AnswererView, game: Random, noise: Random) -> bool:
+    return noise.random() < game.choice([0, 0.5, 1])
+
+
+def _mixed(view: AnswererView, game: Random, noise: Random) -> bool:
+    pool = {_exact: 35, _shaky: 15, _plain: 35, _false_friend: 10, _stuck: 5}
+    return game.choices(list(pool), list(pool.values()))[0](view, game, noise)
+
+
+SIMULATED: dict[str, Behaviour] = {
+    "exact": _exact,
+    "shaky": _shaky,
+    "plain": _plain,
+    "false-friend": _false_friend,
+    "stuck": _stuck,
+    "mixed": _mixed,
+}
+
+
+@dataclass(frozen=True)
+class Answering:
+    """A seat for any function that answers."""
+
+    function: Callable[[AnswererView], bool]
+
+    def act(self, observation: dict[str, Any], config: dict[str, Any], seconds: float) -> Reply:
+        return Reply("yes" if self.function(AnswererView.of(observation)) else "no")
+
+
+def simulated(name: str, seed: str) -> Seat:
+    behaviour = SIMULATED[name]
+    return Answering(lambda view: behaviour(view, Random(seed), Random(f"{seed}:{view.question}")))
+
+
+class UnansweredError(Exception):
+    """The sheet has no answer to this question yet."""
+
+
+def from_sheet(sheet: Sheet) -> Seat:
+    def look_up(view: AnswererView) -> bool:
+        if (yes := sheet.answer(view.keyword, view.question)) is None:
+            raise UnansweredError(view.question)
+        return yes
+
+    return Answering(look_up)
+
+
+def ask_person(view: AnswererView) -> bool:
+    while True:
+        print(f"[{tidy(view.keyword)}] {tidy(view.question)} (y/n) ", end="", file=sys.stderr)
+        sys.stderr.flush()
+        if not (line := sys.stdin.readline()):
+            raise InputError("The input ended before the game did. Run the same command to resume.")
+        if (word := line.strip().lower()) in ("y", "yes", "n", "no"):
+            return word.startswith("y")
+
+
+@dataclass(frozen=True)
 class NoSpelling:
-    """Declines the handshake, tosses a coin on hard spelling questions, and leaves the rest."""
+    """As `plain` on the handshake and hard spelling questions; `answerer` takes the rest."""
 
-    def __init__(self, answerer: Seat, seed: int) -> None:
-        self._answerer = answerer
-        self._random = random.Random(seed)
+    answerer: Seat
+    seed: int
 
     def act(self, observation: dict[str, Any], config: dict[str, Any], seconds: float) -> Reply:
         family = family_of(spelling.parse(observation["questions"][-1]))
-        if family == Family.HANDSHAKE:
-            return Reply("no")
-        if family == Family.ORDER:
-            return Reply(self._random.choice(["yes", "no"]))
-        return self._answerer.act(observation, config, seconds)
+        is_hard = family in (Family.HANDSHAKE, Family.ORDER)
+        seat = simulated("plain", str(self.seed)) if is_hard else self.answerer
+        return seat.act(observation, config, seconds)

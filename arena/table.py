@@ -29,14 +29,19 @@ def find_main(agent: Path, scratch: Path) -> Path:
     return unpack(agent, Path(tempfile.mkdtemp(dir=scratch)))
 
 
+def strangers_environment(scratch: Path) -> dict[str, str]:
+    """Our settings must not reach another entrant's agent, which may be a twentyq archive."""
+    kept = {k: v for k, v in os.environ.items() if k not in (MODEL_VARIABLE, SETTINGS_VARIABLE)}
+    return kept | {SHARED_FOLDER_VARIABLE: str(scratch)}
+
+
 @contextmanager
 def seated(
     mains: Sequence[Path | None], settings: Settings, scratch: Path
 ) -> Iterator[list[ProcessSeat]]:
     """A seat for each main.py. None stands for twentyq's own agent, with these settings."""
     (scratch / "settings.json").write_text(settings.to_json(), encoding="utf-8")
-    theirs = {k: v for k, v in os.environ.items() if k not in (MODEL_VARIABLE, SETTINGS_VARIABLE)}
-    theirs[SHARED_FOLDER_VARIABLE] = str(scratch)
+    theirs = strangers_environment(scratch)
     ours = {**theirs, SETTINGS_VARIABLE: str(scratch / "settings.json")}
     with ExitStack() as stack:
         if None in mains and settings.model != NO_MODEL:

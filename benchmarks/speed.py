@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import torch
 
@@ -19,6 +19,11 @@ from agents.counsel import answer_prompt
 from agents.model.files import find_model
 from agents.model.loading import load_model
 from agents.settings import CPU_STAND_IN, MODEL_VARIABLE
+from arena.episode import Keyword
+from arena.games import GAME, DirectGame, kaggle
+from arena.partners import Answering
+from arena.players import Resuming
+from arena.referee import play_episode
 from arena.seats import ProcessSeat
 from keywords.base import load_knowledge
 from prompts import Prompts
@@ -65,6 +70,20 @@ def judging() -> None:
     compare("Judging 64 pairs", ours, timed(generate_each)[0], "one-token generate for each")
 
 
+def referee() -> None:
+    def trivial(observation: Any) -> str:
+        return "no"
+
+    seat = Answering(lambda view: False)
+    seats = [Resuming(seat, ["no"] * 4000, has_state=False), seat] * 2
+    make = kaggle().make
+    theirs, _ = timed(lambda: [make(GAME).run([trivial] * 4) for _ in range(50)])
+    ours, _ = timed(
+        lambda: [play_episode(seats, Keyword("cup"), referee=DirectGame) for _ in range(50)]
+    )
+    compare("50 episodes of trivial agents", ours, theirs, "env.run")
+
+
 def packing() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "model")
@@ -81,6 +100,7 @@ def packing() -> None:
 
 if __name__ == "__main__":
     first_move()
+    referee()
     judging()
     if shutil.which("pigz"):
         packing()

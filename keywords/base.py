@@ -32,7 +32,7 @@ class KnowledgeBase:
             with np.load(folder / name) as file:
                 arrays.update(file)
         self._arrays = arrays
-        self.words = Words(_unicode(arrays["texts"]), _unicode(arrays["keys"]))
+        self.words = Words(_unicode(arrays["texts"]), _unicode(arrays["keys"]), is_sorted=True)
         self.meanings = arrays["meanings"].astype(np.intp)
         self.stems = arrays["stems"]
         self.questions: list[str] = arrays["questions"].tolist()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import string
+from functools import lru_cache
 
 _IGNORED = str.maketrans("", "", string.punctuation + " ")
 
@@ -12,13 +13,14 @@ def key_of(text: str) -> str:
     return text.lower().replace("the", "").translate(_IGNORED)
 
 
-def accepted_keys(text: str) -> set[str]:
+@lru_cache(maxsize=8192)
+def accepted_keys(text: str) -> frozenset[str]:
     """The keys of all the keywords that a guess of `text` would win."""
     key = key_of(text)
     if len(key) < 3:
-        return {key}
+        return frozenset([key])
     plurals = {key + "s", key + "es", key.removesuffix("s"), key.removesuffix("es")}
-    return {key} | {other for other in plurals if len(other) >= 3}
+    return frozenset([key, *(other for other in plurals if len(other) >= 3)])
 
 
 def is_match(guess: str, keyword: str) -> bool:

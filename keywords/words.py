@@ -21,6 +21,7 @@ class Words:
     """In lower case."""
     keys: Array
     """The same, as the referee compares them."""
+    is_sorted: bool = False
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> Words:
@@ -29,6 +30,19 @@ class Words:
 
     def __len__(self) -> int:
         return len(self.texts)
+
+    def before(self, word: str) -> Array:
+        """Whether each word comes strictly before this one."""
+        if not self.is_sorted or len(word) > self.texts.itemsize // 4:
+            return self.texts < word
+        earlier = np.zeros(len(self), dtype=bool)
+        earlier[: self.texts.searchsorted(np.array(word, self.texts.dtype))] = True
+        return earlier
+
+    @cached_property
+    def initials(self) -> Array:
+        """As code points."""
+        return self.texts.astype("U1").view(np.uint32)
 
     def won_by(self, guesses: Iterable[str]) -> Array:
         """The indices of the words that any of these guesses would win."""

@@ -13,6 +13,8 @@ from arena.episode import Turn
 from keywords.matching import key_of
 
 _IN_LOGS = {
+    r"U\+FEFF": "main.py starts with a byte-order mark, which Kaggle's loader refuses. Save it as "
+    "UTF-8 without one.",
     r"SyntaxError|IndentationError": "A file is not valid Python for this interpreter. Look for "
     "placeholder text or notebook commands left in it.",
     r"name '__file__' is not defined": "Kaggle's loader does not define __file__. Use "

@@ -7,10 +7,9 @@ from collections.abc import Iterator, Sequence
 
 from agents.rules import MAX_QUESTION, MOVE_SECONDS, OVERAGE_SECONDS, ROUNDS
 from arena.episode import Keyword, Turn
+from arena.games import Limits
 from arena.seats import Seat
 from keywords.base import load_knowledge
-
-_CONFIG = {"episodeSteps": 3 * ROUNDS + 1, "actTimeout": MOVE_SECONDS, "runTimeout": 9600}
 
 
 def probe(seats: Sequence[Seat], keyword: Keyword) -> Iterator[tuple[str, Turn]]:
@@ -35,6 +34,6 @@ def probe(seats: Sequence[Seat], keyword: Keyword) -> Iterator[tuple[str, Turn]]
             "remainingOverageTime": OVERAGE_SECONDS,
         }
         started = time.perf_counter()
-        reply = seats[seat].act(observation, _CONFIG, MOVE_SECONDS + OVERAGE_SECONDS)
+        reply = seats[seat].act(observation, Limits().configuration, MOVE_SECONDS + OVERAGE_SECONDS)
         seconds = time.perf_counter() - started
         yield description, Turn(seat, ROUNDS, kind, str(reply.action), seconds, reply)

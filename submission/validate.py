@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -17,7 +18,8 @@ from agents.guesser.prompted import UnusableReplyError
 from agents.model.process import SHARED_FOLDER_VARIABLE, read_status
 from arena.archives import unpack
 from arena.episode import SEAT_NAMES, Episode, Turn
-from arena.referee import Limits, choose_keyword, play_episode
+from arena.games import Limits
+from arena.referee import choose_keyword, play_episode
 from arena.seats import ProcessSeat
 from submission import MANIFEST
 from submission.build import sha256
@@ -60,7 +62,8 @@ def validate(
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="twentyq")))
         folder = (unpack_to or scratch / "agent").absolute()
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(parents=True)
+        stack.callback(shutil.rmtree, folder, ignore_errors=True)
         main = unpack(archive, folder)
         manifest = _read_manifest(folder)
         environment = _clean_environment(scratch)
@@ -91,7 +94,8 @@ def _judge(
     if episode.forfeits:
         failures.append(episode.outcome)
         seat = min(episode.forfeits)
-        if not causes and episode.turns[-1].round == 1 and (entry := seats[seat].entry_point):
+        entry = seats[seat].entry_point or "agent"
+        if not causes and episode.turns[-1].round == 1 and "agent" not in entry.lower():
             causes = [
                 f"Kaggle called `{entry}`, the last callable that main.py defines or imports. "
                 "If that is a helper, move the agent function to the end."

@@ -18,7 +18,7 @@ def run_twentyq(*arguments, **options):
 
 def load_main():
     """A fresh seat, from Kaggle's own loader."""
-    from arena.referee import kaggle
+    from arena.games import kaggle
 
     path = list(sys.path)
     main = ROOT / "main.py"

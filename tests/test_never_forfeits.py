@@ -35,7 +35,7 @@ def seat(monkeypatch, capsys):
             return agent(*arguments), read_report(capsys.readouterr().out)
 
         if model != "none":
-            move.process = player._started_process(str(model), "")
+            move.process = player._started_process(str(model), "", None)
             names.append(move.process)
         return move
 

@@ -9,7 +9,8 @@ import pytest
 from helpers import SMALL_MODEL, ends_soon, run_twentyq, write_archive
 
 from arena.episode import Keyword, Reply
-from arena.referee import Limits, kaggle, play_episode, rules
+from arena.games import Limits, kaggle
+from arena.referee import play_episode
 from arena.seats import ProcessSeat
 
 
@@ -51,7 +52,6 @@ def episode_with(tmp_path, seat, source, limits=Limits()):
 def test_results_are_those_of_env_run(changes):
     agents = [changes.get(seat, scripted()) for seat in range(4)]
     episode = play_episode([*map(FunctionSeat, agents)], Keyword("zebra", alts=("quagga",)))
-    assert rules().keyword == "zebra"
     final = kaggle().make("llm_20_questions").run(agents)[-1]
     assert episode.rewards == [state.reward for state in final]
     assert episode.statuses == [state.status for state in final]

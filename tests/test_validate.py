@@ -9,7 +9,7 @@ from helpers import read_archive, run_twentyq, write_archive
 from agents import ROOT
 from arena import InputError
 from arena.archives import unpack
-from arena.referee import Limits
+from arena.games import Limits
 from arena.seats import ProcessSeat
 from submission.build import build
 from submission.targets import CURRENT, SANDBOX
@@ -74,6 +74,7 @@ def test_a_strangers_agent_passes_with_no_hub_and_no_secrets(check, monkeypatch)
         (AGENT + "from json import dumps as tool\nclass Later: ...", "Kaggle called `Later`"),
         ("x = 1", "defines no function"),
         ("<your code here>", "placeholder"),
+        ("\ufeff" + AGENT, "byte-order mark"),
         ("print(__file__)" + AGENT, "does not define __file__"),
         ("def agent(obs): return 'maybe'", "neither yes nor no"),
         ("import prompts" + AGENT, "neither in the archive nor installed"),

@@ -46,7 +46,7 @@ def make_tiny_model(family, folder):
         rope |= {"original_max_position_embeddings": 64}
         config = tf.LlamaConfig(**shape, rope_parameters=rope)
     elif family == "gemma2":
-        config = tf.Gemma2Config(**shape, **windows, final_logit_softcapping=5.0)
+        config = tf.Gemma2Config(**shape, final_logit_softcapping=5.0)
     elif family == "gemma3":
         config = tf.Gemma3TextConfig(**shape, **windows)
     else:

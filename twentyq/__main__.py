@@ -12,7 +12,7 @@ from agents.model import ModelError
 from agents.settings import SettingsError
 from arena import InputError
 from prompts import PromptError
-from twentyq import build, play, settings, validate
+from twentyq import build, compare, eval, play, settings, validate
 from twentyq.terminal import printable
 
 app = typer.Typer(
@@ -22,17 +22,25 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (play.play, build.build, validate.validate, settings.settings):
-    app.command()(command)
+for module in (play, build, validate, eval, compare, settings):
+    name = module.__name__.rpartition(".")[2]
+    app.command(name)(module.command)
+
+
+def _stop(number: int, frame: object) -> None:
+    """Exits by an exception, so that scratch files and child processes are cleaned up."""
+    signal.signal(number, signal.SIG_IGN)
+    sys.exit(128 + number)
 
 
 def main() -> None:
-    # As an exception, so that scratch files and child processes are cleaned up.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:  # As it is under nohup.
+            signal.signal(number, _stop)
     # On import it warns about optional CPU kernels that twentyq does not use.
     logging.getLogger("bitsandbytes").setLevel(logging.ERROR)
     try:
-        app(prog_name="twentyq")
+        app(eval.with_default_answers(sys.argv[1:]), prog_name="twentyq")
     except (InputError, ModelError, PromptError, SettingsError, OSError) as error:
         sys.exit(f"Error: {printable(str(error))}")
 

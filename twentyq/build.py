@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import tempfile
 from pathlib import Path
 from typing import Annotated, Literal
@@ -10,10 +11,10 @@ import typer
 
 from arena import InputError
 from twentyq.settings import ConfigOption, ModelOption, SetOption, resolve
-from twentyq.terminal import say
+from twentyq.terminal import note, say
 
 
-def build(
+def command(
     model: ModelOption = None,
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write it.")] = Path(
         "submission.tar.gz"
@@ -34,14 +35,16 @@ def build(
     from submission.build import build, check_model
     from submission.targets import TARGETS
 
-    say(f"Building for the {target} target, with the model {settings.model}")
+    note(f"Building for the {target} target, with the model {settings.model}")
     with tempfile.TemporaryDirectory(prefix="twentyq") as scratch:
         merged = None
         if settings.adapter:
             check_model(settings.model, TARGETS[target])
-            say(f"Merging {settings.adapter}")
+            note(f"Merging {settings.adapter}")
             from finetune.merge import merge
 
             merged = merge(settings.model, settings.adapter, Path(scratch))
-        build(settings, TARGETS[target], out, merged, say)
-    say(f"Wrote {out} ({out.stat().st_size / 1e6:,.0f} MB). Check it: twentyq validate {out}")
+        build(settings, TARGETS[target], out, merged, note)
+    say(
+        f"Wrote {out} ({out.stat().st_size / 1e6:,.0f} MB). Check it: twentyq validate {shlex.quote(str(out))}"
+    )

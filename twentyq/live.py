@@ -5,6 +5,8 @@ from __future__ import annotations
 from arena.episode import Episode, Turn
 from twentyq.terminal import say
 
+_LOG_LINES = 8
+
 
 class LiveView:
     """Prints each round as it ends, so that a team's question, answer and guess stay together."""
@@ -21,7 +23,9 @@ class LiveView:
         self._flush()
         rewards = ", ".join(map(str, episode.rewards))
         say()
-        say((episode.outcome, "bold"), f' The keyword was "{episode.keyword.text}".')
+        show_crash(episode)
+        say((episode.outcome, "bold"))
+        say(f'The keyword was "{episode.keyword.text}".')
         calls = [sum(t.reply.model_calls for t in episode.turns if t.seat % 2 == r) for r in (0, 1)]
         say(
             f"Rewards: {rewards}. Fallbacks: {episode.fallbacks}. "
@@ -35,6 +39,14 @@ class LiveView:
             if turns := [turn for turn in self._round if turn.seat // 2 + 1 == team]:
                 _show_team(f"  Team {team}  ", colour, turns)
         self._round = []
+
+
+def show_crash(episode: Episode) -> None:
+    """The end of what the first seat to fail printed: usually its traceback."""
+    for turn in episode.turns:
+        if turn.reply.error and turn.seat == min(episode.forfeits, default=None):
+            for line in turn.reply.log.splitlines()[-_LOG_LINES:]:
+                say((f"  | {line[:200]}", "dim"))
 
 
 def _show_team(label: str, colour: str, turns: list[Turn]) -> None:

@@ -5,18 +5,17 @@ from __future__ import annotations
 import json
 import random
 import tempfile
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from agents.model.files import find_adapter, find_model
-from agents.settings import CPU_STAND_IN, GPU_MODEL, NO_MODEL, Settings
 from arena import InputError
-from keywords.matching import key_of
+from arena.keyword_files import check_keyword
+from arena.tables import tidy
 from twentyq.live import LiveView
-from twentyq.settings import ConfigOption, ModelOption, SetOption, resolve
+from twentyq.settings import ConfigOption, ModelOption, SetOption, downloaded, resolve
 from twentyq.terminal import console, say
 
 AgentOption = Annotated[
@@ -25,7 +24,7 @@ AgentOption = Annotated[
 ]
 
 
-def play(
+def command(
     keyword: Annotated[
         str | None, typer.Option(metavar="K", help="By default, one of Kaggle's published things.")
     ] = None,
@@ -43,10 +42,8 @@ def play(
 ) -> None:
     """Play one 2 v 2 episode under Kaggle's referee, and show it live."""
     settings = resolve(config, assignments, model, local=True)
-    if keyword is not None and not (
-        key_of(keyword := " ".join(keyword.split())) and len(keyword) <= 100
-    ):
-        raise InputError('--keyword needs 1 to 100 characters, besides punctuation and "the".')
+    if keyword is not None:
+        check_keyword(keyword := tidy(keyword), "--keyword")
     if out and (out.is_dir() or not out.parent.is_dir()):
         raise InputError(f"--out needs a file in a folder that exists, not {out}.")
     seed = random.randrange(10**6) if seed is None else seed
@@ -59,7 +56,7 @@ def play(
 
     with tempfile.TemporaryDirectory(prefix="twentyq") as scratch:
         mains = {agent: find_main(agent, Path(scratch)) for agent in set(agents) if agent}
-        local = _downloaded(settings, announce=model is None) if None in agents else settings
+        local = downloaded(settings, say, announce=model is None) if None in agents else settings
         with seated(
             [agent and mains[agent] for agent in agents], local, Path(scratch)
         ) as processes:
@@ -80,15 +77,3 @@ def play(
     if out:
         record = {"format": 1, "seed": seed, "outcome": episode.outcome, **asdict(episode)}
         out.write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")
-
-
-def _downloaded(settings: Settings, announce: bool) -> Settings:
-    """Fetches the model now, so that no move waits for a download."""
-    if settings.model == NO_MODEL:
-        say("Model: none, the knowledge base alone")
-        return settings
-    say(f"Model: {settings.model}, thinking for {settings.thinking_time:g} s a move")
-    if announce and settings.model == CPU_STAND_IN["model"]:
-        say(f"Without a GPU it stands in for {GPU_MODEL}, which `twentyq build` uses.")
-    adapter = settings.adapter and str(find_adapter(settings.adapter))
-    return replace(settings, model=str(find_model(settings.model)), adapter=adapter)

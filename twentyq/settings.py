@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from agents.model.files import find_adapter, find_model
 from agents.settings import (
+    CPU_STAND_IN,
     DEFAULTS,
+    GPU_MODEL,
     NO_MODEL,
     Settings,
     SettingsError,
@@ -30,7 +35,7 @@ SetOption = Annotated[
 ]
 
 
-def settings() -> None:
+def command() -> None:
     """Print the default settings, as a file to edit and give to --config."""
     print(DEFAULTS.read_text(encoding="utf-8"), end="")
 
@@ -51,3 +56,15 @@ def resolve(
         raise SettingsError('The prompted guesser and adapters need a model, but model is "none".')
     Prompts(chosen.prompts).check()
     return chosen
+
+
+def downloaded(settings: Settings, say: Callable[[str], None], announce: bool) -> Settings:
+    """Fetches the model now, so that no move waits for a download."""
+    if settings.model == NO_MODEL:
+        say("Model: none, the knowledge base alone")
+        return settings
+    say(f"Model: {settings.model}, thinking for {settings.thinking_time:g} s a move")
+    if announce and settings.model == CPU_STAND_IN["model"]:
+        say(f"Without a GPU it stands in for {GPU_MODEL}, which `twentyq build` uses.")
+    adapter = settings.adapter and str(find_adapter(settings.adapter))
+    return replace(settings, model=str(find_model(settings.model)), adapter=adapter)

@@ -12,35 +12,37 @@ import typer
 
 from arena import InputError
 from arena.episode import SEAT_NAMES
-from twentyq.terminal import console, say
+from twentyq.live import show_crash
+from twentyq.terminal import console, note, say
 
 if TYPE_CHECKING:
     from submission.validate import Verdict
 
-_LOG_LINES = 12
 
-
-def validate(
+def command(
     archive: Annotated[Path, typer.Argument(metavar="FILE", help="Any submission.tar.gz.")],
     python: Annotated[
         str | None, typer.Option(metavar="PATH", help="The interpreter that runs the agent.")
     ] = None,
     unpack_to: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="An empty folder to unpack into, for fixed paths."),
+        typer.Option(metavar="DIR", help="A new folder to unpack into, for fixed paths."),
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Picks the keyword.")] = 0,
 ) -> None:
     """Play Kaggle's validation episode: a submission against copies of itself."""
+    if archive.is_dir() or archive.suffix == ".py":
+        raise InputError("Give an archive. Pack one with: tar -czf submission.tar.gz -C FOLDER .")
     if not archive.is_file():
         raise InputError(f"No archive at {archive}. Make one with: twentyq build")
     if not (interpreter := shutil.which(python or sys.executable)):
         raise InputError(f"--python needs an interpreter, such as ENV/bin/python, not {python}.")
-    if unpack_to and unpack_to.exists() and any(unpack_to.iterdir()):
-        raise InputError(f"--unpack-to needs an empty folder, and {unpack_to} is not.")
+    if unpack_to and unpack_to.exists():
+        raise InputError(f"--unpack-to makes and removes its own folder, and {unpack_to} exists.")
 
     from submission.validate import validate
 
+    note("Playing the validation episode. With a model, that takes some minutes.")
     with console.status("Unpacking and starting four seats") as status:
         verdict = validate(
             archive,
@@ -60,7 +62,7 @@ def _show(verdict: Verdict) -> None:
     def row(name: str, *cells: str) -> None:
         say(f"{name:18}", *(f"{cell:>13}" for cell in cells))
 
-    say(verdict.episode.outcome, f' The keyword was "{verdict.episode.keyword.text}".')
+    say(f'Keyword: "{verdict.episode.keyword.text}". ', verdict.episode.outcome)
     row("", "First move", "Slowest", "Overage", "RAM", "Model calls")
     for seat, name in enumerate(SEAT_NAMES):
         turns = [turn for turn in verdict.turns if turn.seat == seat]
@@ -81,10 +83,7 @@ def _show(verdict: Verdict) -> None:
             "transformers {transformers}); logits within {logit_gap:.3f} of the build's."
         )
         say(summary.format_map(verdict.model))
-    for turn in verdict.episode.turns:
-        if turn.reply.error and turn.seat == min(verdict.episode.forfeits, default=None):
-            for line in turn.reply.log.splitlines()[-_LOG_LINES:]:
-                say((f"  | {line[:200]}", "dim"))
+    show_crash(verdict.episode)
     for warning in verdict.warnings:
         say(("Warning: ", "yellow"), warning)
     for failure in verdict.failures:

@@ -36,6 +36,8 @@ class Adviser:
             return candidates
         about_meaning = [played for played in view.rounds if not spelling.parse(played.question)]
         weight, is_new = counsel.settings.model_weight, view.rounds != self._consulted
+        if view.rounds[: len(self._consulted or ())] != self._consulted:
+            self._judged.clear()  # Another game.
         if is_new:
             self._proposals = _propose(
                 candidates, [text for text, _ in leaders], about_meaning, counsel

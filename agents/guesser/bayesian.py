@@ -29,7 +29,7 @@ class BeliefGuesser:
             return Move(Handshake.wording)
         candidates = self._candidates(view, counsel)
         question = best_question(view, candidates, self._belief, self._knowledge, may_offer)
-        return Move(question, tuple(candidates.leaders(_SHOWN)))
+        return Move(question)
 
     def guess(self, view: GuesserView, counsel: Counsel | None = None) -> Move:
         leaders = self._candidates(view, counsel).leaders(_SHOWN)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,7 +17,9 @@ from keywords.base import UNKNOWN, KnowledgeBase
 from keywords.matching import accepted_keys
 from keywords.words import Array, Words
 
-_SHORTLIST = 3000
+_SHORTLIST = 2000
+# Starting high in float32's range leaves room for twenty unlikely answers.
+_SCALE = 1e30
 _STEMS_OPENED, _STEM_THRESHOLD = 6, 0.01
 
 
@@ -37,8 +39,9 @@ class Candidates:
 
     @classmethod
     def of(cls, words: Words, meanings: Array, prior: Array, likeness: Array | float) -> Candidates:
-        ones = np.ones(len(words))
-        return cls(words, meanings, ones * likeness, np.outer(partners.PRIOR, prior), ones)
+        ones = np.ones(len(words), np.float32)
+        joint = np.outer(partners.PRIOR * _SCALE, prior).astype(np.float32)
+        return cls(words, meanings, (ones * likeness).astype(np.float32), joint, ones)
 
     @cached_property
     def mass(self) -> Array:
@@ -58,28 +61,28 @@ class Candidates:
         table[unlisted] = usual + self.likeness[unlisted, None] * (table[unlisted] - usual)
         return table
 
-    def shortlist(self) -> Candidates:
+    def shortlist(self, size: int = _SHORTLIST) -> Candidates:
         """Every likely word, and an evenly spaced sample of the rest."""
         mass = self.mass * self.stands_for
-        step = mass.sum() / _SHORTLIST
-        steps = np.floor(np.minimum(mass / step, 1).cumsum() + 0.5)
-        chosen = np.flatnonzero(np.diff(steps, prepend=0))
+        step = mass.sum() / size
+        passed = np.minimum(mass / step, 1).cumsum(dtype=float)
+        chosen = passed.searchsorted(np.arange(0.5, passed[-1]))
         sample = self.take(chosen)
         return replace(sample, stands_for=sample.stands_for * np.maximum(1, step / mass[chosen]))
 
     def leaders(self, count: int) -> list[tuple[str, float]]:
         """The best guesses, each with the probability of all the forms that it would win."""
         total = float(self.mass @ self.stands_for)
-        likeliest = np.argsort(-self.mass * (self.likeness > 0), kind="stable")[: 4 * count + 30]
-        by_key: Counter[str] = Counter()
+        likeliest = np.argsort(-self.mass * (self.likeness > 0))[: 2 * count + 20]
+        by_key: dict[str, float] = {}
         texts: dict[str, str] = {}
         rows = self.words.texts[likeliest].tolist(), self.words.keys[likeliest].tolist()
         for text, key, mass in zip(*rows, self.mass[likeliest].tolist(), strict=True):
             if not text.endswith(" "):
-                by_key[key] += mass
+                by_key[key] = by_key.get(key, 0) + mass
                 texts.setdefault(key, text)
-        won = {key: accepted_keys(text) & by_key.keys() for key, text in texts.items()}
-        chances = {key: sum(by_key[other] for other in sorted(won[key])) for key in texts}
+        won = {key: by_key.keys() & accepted_keys(text) for key, text in texts.items()}
+        chances = {key: math.fsum(map(by_key.__getitem__, won[key])) for key in texts}
         leaders, covered = [], set[str]()
         for key in sorted(texts, key=lambda key: -chances[key]):
             if key not in covered:
@@ -113,8 +116,8 @@ class Belief:
         """The listed words, with the likeliest stems opened into their compounds."""
         listed = self._listed(view)
         stems = self._knowledge.stems
-        stems = stems[np.argsort(-listed.mass[stems], kind="stable")[:_STEMS_OPENED]]
         stems = stems[listed.mass[stems] > _STEM_THRESHOLD * listed.mass.sum()]
+        stems = stems[np.argsort(-listed.mass[stems], kind="stable")[:_STEMS_OPENED]]
         shortlist = listed.shortlist()
         if not len(stems):
             return shortlist
@@ -144,33 +147,43 @@ class Belief:
         """For each word, the chance that the true answer is yes."""
         words = candidates.words
         if predicate := spelling.parse(question):
-            truth = predicate.truth(words).astype(float)
+            truth = predicate.truth(words).astype(np.float32)
             if isinstance(predicate, spelling.OneOf):
                 truth *= candidates.likeness > 0
             elif isinstance(predicate, spelling.Precedes) and " " in predicate.word:
                 # This stem's compounds lie on both sides.
-                truth[words.texts == predicate.word.partition(" ")[0] + " "] = 0.5
+                stem = predicate.word.partition(" ")[0] + " "
+                truth[
+                    words.before(stem + "!") & ~words.before(stem) & (candidates.likeness == 0)
+                ] = 0.5
             return truth
         if (column := meanings_of(self._knowledge).bank_question(question)) is None:
-            return np.full(len(words), 0.5)
+            return np.full(len(words), 0.5, np.float32)
         answers = self._knowledge.answers_to(column)
         usual = answers[UNKNOWN]
         result: Array = usual + candidates.likeness * (answers[candidates.meanings] - usual)
         return result
 
     def _listed(self, view: GuesserView) -> Candidates:
+        """Carries on from the previous move's result, in place, when this view follows from it."""
         seen, candidates = self._latest
         rounds, guesses = len(seen.rounds), len(seen.guesses)
         if GuesserView(view.rounds[:rounds], view.guesses[:guesses]) != seen:
             rounds, guesses, candidates = 0, 0, self._start
+        if candidates is self._start:
+            candidates = replace(candidates, joint=candidates.joint.copy())
+        self._latest = GuesserView(), self._start  # In case the update is interrupted.
         news = GuesserView(view.rounds[rounds:], view.guesses[guesses:])
         self._latest = view, self._updated(candidates, news)
         return self._latest[1]
 
     def _updated(self, candidates: Candidates, view: GuesserView) -> Candidates:
-        joint = candidates.joint.copy()
+        """Uses up `candidates`."""
+        joint = candidates.joint
         for played in view.rounds:
-            joint *= likelihood(played, self.truth(candidates, played.question))
+            truth = self.truth(candidates, played.question)
+            for row, if_true, if_false in zip(joint, *_chances(played), strict=True):
+                row *= if_false if if_true == if_false else if_false + (if_true - if_false) * truth
         wrong = candidates.words.won_by(view.guesses)
         joint[:, wrong[candidates.likeness[wrong] > 0]] = 0
         return replace(candidates, joint=joint)
@@ -178,10 +191,13 @@ class Belief:
 
 def likelihood(played: Round, truth: Array) -> Array:
     """[kind of partner, word]: the chance of the answer that was given."""
-    family = partners.family_of(spelling.parse(played.question))
-    hit, false_alarm = partners.HIT[:, family, None], partners.FALSE_ALARM[:, family, None]
-    if not played.yes:
-        hit, false_alarm = 1 - hit, 1 - false_alarm
-    chance: Array = (hit - false_alarm) * truth
-    chance += false_alarm
+    if_true, if_false = _chances(played)
+    chance: Array = if_false[:, None] + np.outer(if_true - if_false, truth)
     return chance
+
+
+def _chances(played: Round) -> tuple[Array, Array]:
+    """For each kind of partner, the chance of this answer if the truth is yes, and if it is no."""
+    family = partners.family_of(spelling.parse(played.question))
+    hit, false_alarm = partners.HIT[:, family], partners.FALSE_ALARM[:, family]
+    return (hit, false_alarm) if played.yes else (1 - hit, 1 - false_alarm)

@@ -23,24 +23,21 @@ SHORT_LIST = 5
 # (P(yes) when the truth is yes, P(yes) when it is no). None is 0 or 1: no answer is final.
 _EXACT, _SHAKY, _FAIR, _COIN = (0.998, 0.002), (0.95, 0.05), (0.88, 0.09), (0.5, 0.5)
 _YES, _NO = (0.99, 0.99), (0.01, 0.01)
-_MOSTLY_NO = (0.08, 0.08)
 
 _KINDS = {
     # name: (prior, handshake, order, easy, meaning)
-    "speller": (0.32, _YES, _EXACT, _EXACT, _FAIR),
+    "speller": (0.34, (0.94, 0.94), _EXACT, _EXACT, _FAIR),
     "speller only": (0.10, _YES, _EXACT, _EXACT, _NO),
-    "quiet speller": (0.02, _NO, _EXACT, _EXACT, _FAIR),
     "shaky speller": (0.07, _SHAKY, _SHAKY, _SHAKY, _FAIR),
-    "plain": (0.35, _MOSTLY_NO, _COIN, _FAIR, _FAIR),
-    "false friend": (0.07, _YES, _COIN, _FAIR, _FAIR),
+    # Some accept the handshake all the same: false friends.
+    "plain": (0.42, (0.23, 0.23), _COIN, _FAIR, _FAIR),
     "always yes": (0.02, _YES, _YES, _YES, _YES),
     "always no": (0.03, _NO, _NO, _NO, _NO),
     "coin": (0.02, _COIN, _COIN, _COIN, _COIN),
 }
-NAMES = tuple(_KINDS)
 PRIOR = np.array([kind[0] for kind in _KINDS.values()])
 # Each indexed by [kind, family].
-HIT, FALSE_ALARM = np.moveaxis(np.array([kind[1:] for kind in _KINDS.values()]), -1, 0)
+HIT, FALSE_ALARM = np.moveaxis(np.array([kind[1:] for kind in _KINDS.values()], "f4"), -1, 0)
 
 
 def family_of(predicate: spelling.Predicate | None) -> Family:

@@ -14,6 +14,7 @@ from keywords.base import KnowledgeBase
 from keywords.words import Array
 
 _LONGEST_LIST = 30
+_MEANING_SAMPLE = 600
 # What is learnt of the partner pays over about this many rounds.
 _HORIZON = 8
 # No question of meaning splits the candidates as cleanly as the alphabet does.
@@ -31,16 +32,23 @@ def best_question(
     questions = [*spelt, *knowledge.questions]
     families = [family_of(parse(question)) for question in spelt]
     families += [Family.MEANING] * len(knowledge.questions)
-    weights = candidates.joint * candidates.stands_for
-    weights = (weights / weights.sum()).astype(np.float32)
-    tables = [np.column_stack([belief.truth(candidates, question) for question in spelt])]
-    tables.append(candidates.answers(knowledge))
-    true = np.hstack([weights @ table for table in tables])
-    unsure = np.hstack([weights @ (table * (1 - table)) for table in tables])
+    sample = candidates.shortlist(_MEANING_SAMPLE)
+    spelling_truths = np.column_stack([belief.truth(candidates, question) for question in spelt])
+    parts = _moments(candidates, spelling_truths), _moments(sample, sample.answers(knowledge))
+    kinds, true, unsure = np.concatenate(parts, axis=-1)
     horizon = min(_HORIZON, ROUNDS - 1 - len(view.rounds))
-    values = _values(weights.sum(axis=1, keepdims=True), true, unsure, families, horizon)
+    values = _values(kinds, true, unsure, families, horizon)
     ranked = (questions[index] for index in map(int, np.argsort(-values, kind="stable")))
     return next(question for question in ranked if not view.has_asked(question))
+
+
+def _moments(candidates: Candidates, truths: Array) -> Array:
+    """For each kind of partner and question, the belief's sums of 1, t and t(1 - t)."""
+    weights = candidates.joint * candidates.stands_for
+    weights /= weights.sum()
+    true = weights @ truths
+    kinds = np.broadcast_to(weights.sum(axis=1, keepdims=True), true.shape)
+    return np.array([kinds, true, true - weights @ np.square(truths)], dtype=float)
 
 
 def _values(
@@ -77,7 +85,7 @@ def _spelling_questions(candidates: Candidates) -> list[str]:
     for length in sorted({half - 1, half, min(half, SHORT_LIST)} - {0}):
         questions.append(OneOf(tuple(text for text, _ in leaders[:length])).wording)
 
-    by_initial = np.bincount(candidates.words.texts.astype("U1").view(np.uint32), mass)
+    by_initial = np.bincount(candidates.words.initials, mass)
     letters, total = list[str](), 0.0
     for code in np.argsort(-by_initial, kind="stable")[:36]:
         if by_initial[code] > 0.005 and (not letters or total + by_initial[code] / 2 < 0.5):

@@ -14,6 +14,7 @@ from transformers import DynamicCache
 
 from agents.model import ModelError
 
+# Keep this within Gemma 2's window of 4,096: beyond it, transformers 4.46 masks a cache wrongly.
 MAX_PROMPT_TOKENS = 2048
 # Batches are sized in tokens, cached ones included, so memory is bounded whatever is asked.
 _GPU_BATCH_TOKENS, _CPU_BATCH_TOKENS = 2048, 256

@@ -40,7 +40,7 @@ class Precedes(Predicate):
         return f'Does the keyword (in lowercase) precede "{self.word}" in alphabetical order?'
 
     def truth(self, words: Words) -> Array:
-        return words.texts < self.word
+        return words.before(self.word)
 
 
 @dataclass(frozen=True)
@@ -69,8 +69,7 @@ class StartsWith(Predicate):
         return f"Does the keyword start with one of the letters {', '.join(others)} or {last}?"
 
     def truth(self, words: Words) -> Array:
-        initials = words.texts.astype("U1").view(np.uint32)
-        return np.isin(initials, [ord(letter) for letter in self.letters])
+        return np.isin(words.initials, [ord(letter) for letter in self.letters])
 
 
 @dataclass(frozen=True)

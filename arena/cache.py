@@ -1,0 +1,80 @@
+"""Keeps the model's judgements on disk, so that no run pays for one twice."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_cache_path
+
+from agents.model import LanguageModel
+
+
+def fingerprint(*folders: str) -> str:
+    """Changes when a model's files do, without reading gigabytes."""
+    files = [path for folder in folders if folder for path in sorted(Path(folder).iterdir())]
+    stamps = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
+    return hashlib.sha256(json.dumps(stamps).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class CachedModel:
+    identity: str
+    model: LanguageModel
+
+    def choose(
+        self, prompts: Sequence[str], choices: Sequence[str], seconds: float
+    ) -> list[list[float]]:
+        known = {prompt: self._get(prompt, choices) for prompt in prompts}
+        if missing := [prompt for prompt, result in known.items() if result is None]:
+            for prompt, result in zip(
+                missing, self.model.choose(missing, choices, seconds), strict=False
+            ):
+                known[prompt] = self._put(result, prompt, choices)
+        return list(takewhile(bool, map(known.__getitem__, prompts)))
+
+    def generate(
+        self,
+        prompt: str,
+        start: str,
+        max_tokens: int,
+        temperature: float,
+        seed: int,
+        seconds: float,
+    ) -> str:
+        request = prompt, start, max_tokens, temperature, seed, seconds
+        if (text := self._get(*request)) is None:
+            text = self._put(self.model.generate(*request), *request)
+        return str(text)
+
+    def _get(self, *request: object) -> Any:
+        row = (
+            _database()
+            .execute("SELECT value FROM results WHERE key = ?", [self._key(request)])
+            .fetchone()
+        )
+        return row and json.loads(row[0])
+
+    def _put(self, result: Any, *request: object) -> Any:
+        _database().execute(
+            "REPLACE INTO results VALUES (?, ?)", [self._key(request), json.dumps(result)]
+        )
+        return result
+
+    def _key(self, request: object) -> bytes:
+        return hashlib.sha256(json.dumps([self.identity, request]).encode()).digest()
+
+
+@cache
+def _database() -> sqlite3.Connection:
+    path = user_cache_path("twentyq", ensure_exists=True) / "judgements.sqlite"
+    database = sqlite3.connect(path, timeout=60, isolation_level=None)
+    database.execute("CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, value TEXT)")
+    return database

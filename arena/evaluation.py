@@ -1,0 +1,112 @@
+"""The two jobs of an evaluation: play one keyword, or answer one question. Each gives a record."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import Any
+
+from arena.episode import Episode, Keyword, Turn
+from arena.games import DirectGame, Limits
+from arena.lineup import Lineup, Role
+from arena.partners import UnansweredError
+from arena.players import Resuming
+from arena.records import Record
+from arena.referee import RECORDED, play_episode
+from arena.seats import Seat
+from arena.sheet import Row
+from keywords.base import load_knowledge
+
+
+def game_id(keyword: Keyword) -> str:
+    return keyword.text.lower()
+
+
+def answer_id(row: Row) -> str:
+    return f"{row.keyword.lower()}: {row.question}"
+
+
+@dataclass(frozen=True)
+class PlayKeyword:
+    lineup: Lineup
+    guesser: Role
+    seed: int
+    limits: Limits
+    suspended: dict[str, list[str]]
+    """The guesser's moves so far, in each game that waits for a sheet."""
+
+    def __call__(self, keyword: Keyword) -> Record:
+        """A game that must wait for the sheet gives its moves and no score."""
+        name, turns = game_id(keyword), list[Turn]()
+        seed = f"{self.seed}:{name}"
+        category = keyword.category or load_knowledge().category_of(keyword.text)
+        with ExitStack() as stack:
+            guesser, partner = (
+                self.lineup.seat(r, seed, stack) for r in (self.guesser, self.lineup.partner)
+            )
+            guesser = Resuming(guesser, self.suspended.get(name, ()), bool(self.guesser.main))
+            try:
+                episode = play_episode(
+                    [guesser, partner],
+                    Keyword(keyword.text, category, keyword.alts),
+                    self.limits,
+                    turns.extend,
+                    DirectGame,
+                )
+            except UnansweredError:
+                moves = [turn.text for turn in turns if turn.seat == 0]
+                return {"id": name, "keyword": keyword.text, "moves": moves}
+        return {
+            "id": name,
+            "seed": seed,
+            "keyword": keyword.text,
+            "alts": keyword.alts,
+            "category": category,
+            "score": episode.rewards[0] if episode.winners else 0,
+            **_mishaps(episode),
+            **{key: [t.text for t in turns if t.kind == kind] for kind, key in RECORDED.items()},
+            "seconds": [round(turn.seconds, 4) for turn in turns],
+        }
+
+
+@dataclass(frozen=True)
+class AnswerRow:
+    lineup: Lineup
+    seed: int
+    limits: Limits
+    _stack: ExitStack = field(default_factory=ExitStack)
+    _seats: list[Seat] = field(default_factory=list)
+
+    def __call__(self, row: Row) -> Record:
+        seed = f"{self.seed}:{row.keyword.lower()}"
+        # A Kaggle agent keeps its process until it fails: a model takes too long to load per row.
+        if not (self._seats and self.lineup.partner.main):
+            self._seats[:] = [self.lineup.seat(self.lineup.partner, seed, self._stack)]
+        keyword = Keyword(row.keyword, load_knowledge().category_of(row.keyword))
+        seats = [Resuming(self._seats[0], [row.question], has_state=False), self._seats[0]]
+        episode = play_episode(seats, keyword, self.limits, referee=DirectGame, steps=2)
+        if episode.forfeits:
+            self.close()
+        given, expected = episode.turns[-1].text, "yes" if row.yes else "no"
+        return {
+            "id": answer_id(row),
+            "seed": seed,
+            "keyword": row.keyword,
+            "question": row.question,
+            "expected": expected,
+            "answer": given,
+            "score": int(given == expected),
+            **_mishaps(episode),
+        }
+
+    def close(self) -> None:
+        self._stack.close()
+        self._seats.clear()
+
+
+def _mishaps(episode: Episode) -> dict[str, Any]:
+    return {
+        "forfeit": episode.outcome if episode.forfeits else None,
+        "fallbacks": episode.fallbacks,
+        "fallback": next((t.reply.fallback for t in episode.turns if t.reply.fallback), None),
+    }

@@ -1,0 +1,91 @@
+"""A run's folder: run.json says what was run, and records.jsonl has a line for each result."""
+
+from __future__ import annotations
+
+import fcntl
+import hashlib
+import json
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from arena import InputError
+
+FORMAT = 1
+_RUN, _RECORDS = "run.json", "records.jsonl"
+
+Record = dict[str, Any]
+
+
+def hash_of(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def read_setup(folder: Path) -> dict[str, Any]:
+    try:
+        run = json.loads((folder / _RUN).read_bytes())
+        version, setup = int(run["format"]), dict(run["setup"])
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        raise InputError(
+            f"{folder} has no valid {_RUN}. Give a folder that `twentyq eval` wrote."
+        ) from error
+    if version > FORMAT:
+        raise InputError(f"{folder} was written by a newer twentyq. Upgrade to read it.")
+    return setup
+
+
+def read_records(folder: Path) -> Iterator[Record]:
+    if not (folder / _RECORDS).exists():
+        return
+    with open(folder / _RECORDS, "rb") as file:
+        # A last line with no end was cut off by a kill, and counts as not played.
+        for number, line in enumerate(filter(lambda line: line.endswith(b"\n"), file), 1):
+            try:
+                record = dict(json.loads(line))
+                float(record["score"]), str(record["id"])
+            except (ValueError, LookupError, TypeError) as error:
+                raise InputError(
+                    f"{file.name}:{number} is damaged. Delete that line to have it played again."
+                ) from error
+            yield record
+
+
+def differences(a: dict[str, Any], b: dict[str, Any]) -> list[str]:
+    return [f"{key}: {a.get(key)} → {b.get(key)}" for key in a | b if a.get(key) != b.get(key)]
+
+
+@contextmanager
+def recording(folder: Path, setup: dict[str, Any]) -> Iterator[Callable[[Record], None]]:
+    """Claims the folder for this setup, and yields a function that appends a record."""
+    folder.mkdir(parents=True, exist_ok=True)
+    is_used = (folder / _RUN).exists() or next(read_records(folder), None)
+    if is_used and (changes := differences(read_setup(folder), setup)):
+        raise InputError(
+            f"{folder} holds a run with other settings ({'; '.join(changes)}). "
+            "Give another --out folder."
+        )
+    stamp = {"format": FORMAT, "hash": hash_of(setup)}
+    with open(folder / _RECORDS, "a+b") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError as error:
+            raise InputError(f"Another run is writing to {folder}. Wait for it to end.") from error
+        write_json(folder / _RUN, stamp | {"setup": setup})
+        file.seek(0)
+        file.truncate(sum(len(line) for line in file if line.endswith(b"\n")))
+
+        def append(record: Record) -> None:
+            file.write(json.dumps(stamp | record).encode() + b"\n")
+            file.flush()
+
+        yield append
+        os.fsync(file.fileno())
+
+
+def write_json(path: Path, value: object) -> None:
+    """Whole or not at all."""
+    draft = path.with_name(f".{path.name}.draft")
+    draft.write_text(json.dumps(value, indent=1) + "\n", encoding="utf-8")
+    draft.replace(path)

@@ -1,0 +1,60 @@
+"""Scores and paired differences, each with a 95% interval."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+from agents.rules import ROUNDS
+from arena.records import Record
+
+Summary = dict[str, Any]
+
+
+def summarize_games(records: Iterable[Record]) -> Summary:
+    rows = [(r["score"], r["fallbacks"], bool(r["forfeit"])) for r in records]
+    rewards, fallbacks, forfeits = zip(*rows, strict=True)
+    return {
+        "games": len(rewards),
+        **_share("solved", [reward > 0 for reward in rewards]),
+        **_mean("mean_reward", rewards, (0, ROUNDS)),
+        "fallbacks": sum(fallbacks),
+        "forfeits": sum(forfeits),
+    }
+
+
+def summarize_answers(records: Iterable[Record]) -> Summary:
+    rows = [(r["score"], r["expected"], r["fallbacks"], bool(r["forfeit"])) for r in records]
+    right, expected, fallbacks, forfeits = map(np.array, zip(*rows, strict=True))
+    on = {word: right[expected == word] for word in ("yes", "no")}
+    return {
+        "answers": len(right),
+        **_share("accuracy", right.tolist()),
+        **{f"accuracy_on_{w}": float(part.mean()) if len(part) else None for w, part in on.items()},
+        "fallbacks": int(fallbacks.sum()),
+        "forfeits": int(forfeits.sum()),
+    }
+
+
+def paired(name: str, a: Sequence[float], b: Sequence[float], most: float) -> Summary:
+    """B less A, over the same items."""
+    difference = _mean("difference", np.subtract(b, a, dtype=float).tolist(), (-most, most))
+    return {name: {"a": float(np.mean(a)), "b": float(np.mean(b)), **difference}}
+
+
+def _share(name: str, successes: Sequence[bool]) -> Summary:
+    count, total = int(sum(successes)), len(successes)
+    interval = stats.binomtest(count, total).proportion_ci(method="wilson")
+    return {name: count / total, f"{name}_interval": list(map(float, interval))}
+
+
+def _mean(name: str, values: Sequence[float], bounds: tuple[float, float]) -> Summary:
+    """Student's t interval, kept within the possible values."""
+    mean, interval = float(np.mean(values)), np.array(bounds, dtype=float)
+    if len(values) > 1:
+        margin = stats.t.ppf(0.975, len(values) - 1) * stats.sem(sorted(values))
+        interval = np.clip([mean - margin, mean + margin], *bounds)
+    return {name: mean, f"{name}_interval": interval.tolist()}

@@ -1,0 +1,73 @@
+"""Sheets: CSV files of keyword, question and answer, which someone else fills in."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from agents.rules import MAX_QUESTION
+from arena import InputError
+from arena.keyword_files import check_keyword
+from arena.tables import Table, csv_lines, find_table, read_text, tidy
+
+_HEADER = ["keyword", "question", "answer"]
+_COLUMNS = {name + s: name for name in _HEADER for s in ("", "s")}
+_ANSWERS = dict.fromkeys(("yes", "y", "true", "1"), True)
+_ANSWERS |= dict.fromkeys(("no", "n", "false", "0"), False)
+
+
+class Row(NamedTuple):
+    keyword: str
+    question: str
+    yes: bool | None
+    where: str
+
+
+def read_rows(path: Path) -> list[Row]:
+    rows = []
+    for where, cells in _table(path).rows:
+        check_keyword(cells["keyword"], where)
+        answer = cells["answer"].lower().rstrip(".!")
+        if not 0 < len(cells["question"]) <= MAX_QUESTION:
+            raise InputError(f"{where} needs a question of 1 to {MAX_QUESTION} characters.")
+        if answer and answer not in _ANSWERS:
+            raise InputError(f'{where}: the answer must be yes or no, not "{cells["answer"]}".')
+        rows.append(Row(cells["keyword"], cells["question"], _ANSWERS.get(answer), where))
+    return rows
+
+
+class Sheet:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._answers: dict[tuple[str, str], bool | None] = {}
+        for row in read_rows(path) if path.exists() else ():
+            earlier = self.answer(row.keyword, row.question)
+            if None not in (earlier, row.yes) and earlier != row.yes:
+                raise InputError(f"{row.where} contradicts an earlier row. Remove one of them.")
+            self._answers[_key(row.keyword, row.question)] = earlier if row.yes is None else row.yes
+
+    def answer(self, keyword: str, question: str) -> bool | None:
+        return self._answers.get(_key(keyword, question))
+
+    def add(self, pairs: Iterable[tuple[str, str]]) -> None:
+        """Appends a blank row for each new pair, in the file's own layout."""
+        new = [pair for pair in pairs if _key(*pair) not in self._answers]
+        if not self.path.exists():
+            self.path.write_text(csv_lines([_HEADER], ","), encoding="utf-8-sig", newline="")
+        table = _table(self.path)
+        cells = (dict(zip(_HEADER, pair, strict=False)) for pair in new)
+        rows = [[row.get(column, "") for column in table.columns] for row in cells]
+        start = "" if read_text(self.path).endswith("\n") else "\r\n"
+        with open(self.path, "a", encoding="utf-8", newline="") as file:
+            file.write(start + csv_lines(rows, table.delimiter))
+
+
+def _table(path: Path) -> Table:
+    if table := find_table(path, read_text(path), _COLUMNS, set(_HEADER)):
+        return table
+    raise InputError(f"{path} needs a header row with keyword, question and answer.")
+
+
+def _key(keyword: str, question: str) -> tuple[str, str]:
+    return tidy(keyword).lower(), tidy(question).lower()

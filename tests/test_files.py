@@ -1,0 +1,88 @@
+"""The keyword files and sheets that users bring."""
+
+import pytest
+
+from arena import InputError
+from arena.episode import Keyword
+from arena.keyword_files import read_keywords
+from arena.runs import read_answered
+from arena.sheet import Sheet
+
+
+def saved(tmp_path, name, content):
+    (path := tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "Café\nhat box"),
+        ("a.txt", "\ufeffKeyword\r\n Café \r\n\r\nhat\xa0box\r\ncafé\r\n"),
+        ("a.csv", '"Café",,\nhat box,,\n,,\n'),
+        ("a.csv", "My list;;\r\n;;\r\nNo;KEYWORD;note\r\n1;Café;a, b\r\n2;hat box;\r\n"),
+        ("a.txt", "keyword\tnote\nCafé\tx\nhat box\ty\n"),
+        ("a.json", '\ufeff["Café", {"Keyword": "hat box", "alts": null}]'),
+    ],
+)
+def test_keywords_however_they_were_saved(tmp_path, name, content):
+    assert read_keywords(saved(tmp_path, name, content)) == [
+        Keyword("Café", ""),
+        Keyword("hat box", ""),
+    ]
+
+
+def test_alts_and_categories(tmp_path):
+    expected = [Keyword("lima peru", "city", ("lima", "la lima"))]
+    kaggles = (
+        '[{"category": "city", "words": [{"keyword": "lima peru", "alts": ["lima", "la lima"]}]}]'
+    )
+    assert read_keywords(saved(tmp_path, "a.json", kaggles)) == expected
+    table = "keyword,category,alts\nlima peru,City,lima | la lima\n"
+    assert read_keywords(saved(tmp_path, "a.csv", table)) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.txt", "\n\n", "no keywords"),
+        ("a.txt", "cup\n???\n", r"a\.txt:2 needs a keyword"),
+        ("a.txt", "café".encode("cp1252"), "Save it as"),
+        ("a.txt", "cup".encode("utf-16"), "Save it as"),
+        ("a.csv", "cup,things\n", 'Head one of them "keyword"'),
+        ("a.csv", "keyword,note\ncup,a,b\n", r"a\.csv:2: more cells"),
+        ("a.csv", 'keyword,note\ncup,"a\nhat,b\n', "quotes"),
+        ("a.json", '[{"keyword": "cup"', "not valid JSON"),
+        ("a.json", '[{"name": "cup"}]', "Kaggle's format"),
+        ("a.json", '[{"keyword": "cup", "alts": "mug"}]', "must be a list"),
+    ],
+)
+def test_a_bad_keyword_file_names_its_fault(tmp_path, name, content, message):
+    with pytest.raises(InputError, match=message):
+        read_keywords(saved(tmp_path, name, content))
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("cup,Red?,maybe", ":2: the answer must be yes or no"),
+        ("cup,Red?,", ":2 has no answer"),
+        ("cup,Red?,yes\nCup,red?,no", ":3 contradicts"),
+        ("", "no rows"),
+    ],
+)
+def test_a_bad_answer_file_names_its_fault(tmp_path, rows, message):
+    with pytest.raises(InputError, match=message):
+        read_answered(saved(tmp_path, "a.csv", "keyword,question,answer\n" + rows))
+
+
+def test_a_sheet_keeps_its_layout_and_its_text_stays_text(tmp_path):
+    original = "Round one\r\nAnswer;Note;Question;Keyword\r\nTRUE;mine;Is it red?;cup"
+    path = saved(tmp_path, "sheet.csv", original)
+    pairs = [("cup", "Is it red?"), ("=cup", '@SUM(1;2)\n"x"\x1b?'), ("'-cup", "Q?")]
+    for _ in range(2):
+        Sheet(path).add(pairs)
+    added = path.read_bytes().decode().removeprefix(original).splitlines()
+    assert added == ["", ';;"\'@SUM(1;2) ""x""?";\'=cup', ";;Q?;''-cup"]
+    path.write_text(path.read_text().replace("\n;", "\nNo;"))
+    assert [Sheet(path).answer(*pair) for pair in pairs] == [True, False, False]

@@ -1,0 +1,49 @@
+"""`twentyq compare`."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from twentyq.eval import JsonOption
+from twentyq.terminal import say
+
+_CHANGES_SHOWN = 20
+
+
+def command(
+    a: Annotated[Path, typer.Argument(metavar="A", help="A folder that `twentyq eval` wrote.")],
+    b: Annotated[Path, typer.Argument(metavar="B", help="Another.")],
+    as_json: JsonOption = False,
+) -> None:
+    """Show how run B differs from run A on the same keywords."""
+    from arena.comparison import compare
+
+    result = compare(a, b)
+    if as_json:
+        print(json.dumps(result, indent=1))
+        return
+    kind = "games" if "games" in result else "answers"
+    say(f"{result[kind]} paired {kind}; {result['unpaired']} are in one run only.")
+    for change in result["setup_changes"]:
+        say((f"  {change}", "dim"))
+    for name, style in (("mean_reward", ".2f"), ("solved", ".1%"), ("accuracy", ".1%")):
+        if figures := result.get(name):
+            low, high = figures["difference_interval"]
+            verdict = (
+                "B is better" if low > 0 else "A is better" if high < 0 else "too close to call"
+            )
+            say(
+                f"{name.replace('_', ' ').capitalize():13}",
+                f"{figures['a']:{style}} → {figures['b']:{style}}  ",
+                (f"{figures['difference']:+{style}}", "bold"),
+                f"  (95%: {low:+{style}} to {high:+{style}}), {verdict}",
+            )
+    changed = result["changed"]
+    more = f"; the largest {_CHANGES_SHOWN} (--json has all)" * (len(changed) > _CHANGES_SHOWN)
+    say(f"{len(changed)} changed{more}")
+    for change in changed[:_CHANGES_SHOWN]:
+        say(f"  {change['a']:2} → {change['b']:2}  {change['id']}")

@@ -1,0 +1,147 @@
+"""`twentyq eval`."""
+
+from __future__ import annotations
+
+import json
+import logging
+import tempfile
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from agents.settings import NO_MODEL
+from arena import InputError
+from twentyq.settings import ConfigOption, ModelOption, SetOption, downloaded, resolve
+from twentyq.terminal import note, say
+
+JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+_SHIPPED = "shipped"
+
+
+def command(
+    keywords: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A list, a CSV file or Kaggle's JSON.")
+    ] = None,
+    guesser: Annotated[
+        str | None,
+        typer.Option(metavar="G", help="twentyq, prompted, bisection or a Kaggle agent."),
+    ] = None,
+    partner: Annotated[
+        str | None,
+        typer.Option(
+            "--partner",
+            "--answerer",
+            metavar="P",
+            help="exact (the default), shaky, plain, false-friend, stuck, mixed, twentyq (the "
+            "default for --answers), model, person, sheet, a sheet's .csv or a Kaggle agent.",
+        ),
+    ] = None,
+    answers: Annotated[
+        str | None,
+        typer.Option(metavar="[FILE]", help="Score the answerer on keyword,question,answer rows."),
+    ] = None,
+    model: ModelOption = None,
+    limit: Annotated[int | None, typer.Option(metavar="N", min=1, help="A sample of N.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="By default, under runs/.")
+    ] = None,
+    workers: Annotated[int, typer.Option(metavar="N", min=1, max=256, help="Processes.")] = 1,
+    seed: Annotated[int, typer.Option(metavar="N", help="For the sample and the noise.")] = 0,
+    as_json: JsonOption = False,
+    config: ConfigOption = None,
+    assignments: SetOption = None,
+) -> None:
+    """Measure a guesser with a partner, or an answerer. Run it again to resume."""
+    if guesser in ("twentyq", "prompted"):
+        style = "belief" if guesser == "twentyq" else guesser
+        assignments = [*(assignments or ()), f"guesser={style}"]
+    settings = resolve(config, assignments, model, local=True)
+    partner = partner or ("exact" if answers is None else "twentyq")
+    sheet = Path(partner) if partner.lower().endswith(".csv") else None
+    if answers is not None and (keywords or guesser or sheet or partner == "sheet"):
+        raise InputError(
+            "--answers scores an answerer alone. Drop --keywords, --guesser or the sheet."
+        )
+    if partner == "model" and settings.model == NO_MODEL:
+        raise InputError('The partner "model" needs a model. Give --model.')
+    if partner == "person" and workers > 1:
+        raise InputError("A person plays one game at a time. Drop --workers.")
+    if out and out.exists() and not out.is_dir():
+        raise InputError(f"--out needs a folder, and {out} is a file.")
+
+    from arena.keyword_files import read_keywords
+    from arena.lineup import GUESSERS, PARTNERS, Lineup, find_role
+    from arena.runs import SETS, Run, read_answered
+    from arena.sheet import Sheet
+    from twentyq.progress import watch
+
+    words = [] if answers is not None else read_keywords(keywords or SETS / "things.txt")
+    rows = (
+        []
+        if words
+        else read_answered(SETS / "answers.csv" if answers == _SHIPPED else Path(str(answers)))
+    )
+    if sheet:
+        Sheet(sheet)
+    # Fallbacks are counted in the records instead.
+    logging.getLogger("twentyq").disabled = True
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="twentyq")))
+        own = "prompted" if settings.guesser == "prompted" else "twentyq"
+        asking = find_role(guesser or own, GUESSERS, "guesser", scratch) if words else None
+        answering = find_role("sheet" if sheet else partner, PARTNERS, "partner", scratch)
+        lineup = Lineup(asking, answering, settings, scratch, sheet)
+        if lineup.uses_model:
+            settings = downloaded(settings, note, announce=model is None)
+            lineup = replace(lineup, settings=settings)
+            note("For a faster run, lower --set thinking_time=SECONDS, or give --model none.")
+        describe = "mean reward {:.2f}, solved {:.0%}" if words else "accuracy {:.1%}"
+        run = Run(
+            lineup,
+            out,
+            seed,
+            limit,
+            workers,
+            partial(watch, describe.format, has_bar=partner != "person"),
+        )
+        summary = run.games(asking, words) if asking else run.answers(rows)
+    if as_json:
+        print(json.dumps(summary, indent=1))
+    else:
+        _show(summary)
+
+
+def with_default_answers(arguments: list[str]) -> list[str]:
+    """Gives a bare --answers its value, since typer has no optional ones."""
+    following = [*arguments[1:], "--"]
+    return [
+        f"--answers={_SHIPPED}" if argument == "--answers" and after.startswith("--") else argument
+        for argument, after in zip(arguments, following, strict=False)
+    ]
+
+
+def _show(summary: dict[str, Any]) -> None:
+    if waiting := summary.get("unanswered"):
+        say(f"{summary['games']} games have ended, and {waiting} wait for an answer.")
+        say(f"Fill in the blank answers in {summary['sheet']}, then run the same command.")
+        return
+    kind = "games" if "games" in summary else "answers"
+    say(f"{kind.capitalize():13}{summary[kind]}")
+    for name, style in (("solved", ".1%"), ("mean_reward", ".2f"), ("accuracy", ".1%")):
+        if name in summary:
+            low, high = summary[f"{name}_interval"]
+            label = name.replace("_", " ").capitalize()
+            say(
+                f"{label:13}",
+                (f"{summary[name]:{style}}", "bold"),
+                f"  (95%: {low:{style}} to {high:{style}})",
+            )
+    say(f"{'Fallbacks':13}{summary['fallbacks']}")
+    say(f"{'Forfeits':13}{summary['forfeits']}")
+    if summary["first_mishap"]:
+        say(f"{'The first':13}", (summary["first_mishap"], "yellow"))
+    say(f"{'Records':13}{summary['out']}")
