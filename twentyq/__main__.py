@@ -39,6 +39,7 @@ def main() -> None:
             signal.signal(number, _stop)
     # On import it warns about optional CPU kernels that twentyq does not use.
     logging.getLogger("bitsandbytes").setLevel(logging.ERROR)
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app(eval.with_default_answers(sys.argv[1:]), prog_name="twentyq")
     except (InputError, ModelError, PromptError, SettingsError, OSError) as error:

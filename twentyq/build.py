@@ -45,6 +45,5 @@ def command(
 
             merged = merge(settings.model, settings.adapter, Path(scratch))
         build(settings, TARGETS[target], out, merged, note)
-    say(
-        f"Wrote {out} ({out.stat().st_size / 1e6:,.0f} MB). Check it: twentyq validate {shlex.quote(str(out))}"
-    )
+    say(f"Wrote {out} ({out.stat().st_size / 1e6:,.0f} MB).")
+    say(f"Check it: twentyq validate {shlex.quote(str(out))}")
