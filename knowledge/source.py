@@ -55,6 +55,8 @@ class Source:
     labelled: list[Member] = field(default_factory=list)
     listed: list[Member] = field(default_factory=list)
     """Things without labels. One may be listed under several headings, which raises its prior."""
+    wordings: list[tuple[str, str, bool]] = field(default_factory=list)
+    """Other ways to ask: the text, the question's id, and False if it asks the opposite."""
 
 
 def read_source(folders: Sequence[Path] = (SOURCE,)) -> Source:
@@ -72,6 +74,7 @@ class _Reader:
         self._folders = folders
         self._source = Source()
         self._mistakes: list[str] = []
+        self._groups: dict[tuple[str, str], Labels] = {}
         # The "yes:" and "unclear:" lines, which wait until the keywords have been read.
         self._columns: list[tuple[str, str, float, str]] = []
 
@@ -82,6 +85,13 @@ class _Reader:
             with self._at(question.where):
                 self._known(question.implies)
         self._raise_mistakes()
+        for kind in _SHARD_FOLDERS:
+            for _, line in (entry for path in self._files(kind) for entry in _lines(path)):
+                title, _, tags = line.lower()[1:].partition("]")
+                if line.startswith("[") and tags:
+                    self._groups.setdefault((kind, title), _labels(tags))
+        for path in self._files("wordings"):
+            self._read_wordings(path)
         for kind in (*_SHARD_FOLDERS, "lists"):
             for path in self._files(kind):
                 self._read_shard(path, kind)
@@ -110,6 +120,15 @@ class _Reader:
                         raise SourceError(f"repeats the id or wording at {question.where}")
                 questions[name] = Question(wording, _labels(match[3] or ""), where)
 
+    def _read_wordings(self, path: Path) -> None:
+        for where, line in _lines(path):
+            with self._at(where):
+                if not (match := re.fullmatch(r"(-?[a-z0-9-]+) *: *(.+\?)", line)):
+                    raise SourceError('expected "id: Another wording? And another?"')
+                ((name, value),) = self._known(_labels(match[1])).items()
+                for wording in re.findall(r"\w[^?]*\?", match[2]):
+                    self._source.wordings.append((wording, name, value == YES))
+
     def _read_shard(self, path: Path, kind: str) -> None:
         members = self._source.listed if kind == "lists" else self._source.labelled
         category, title, group = "things" if kind == "lists" else kind, "", Labels()
@@ -118,7 +137,7 @@ class _Reader:
                 line = line.lower()
                 if line.startswith("["):
                     title, _, tags = line[1:].partition("]")
-                    group = self._known(_labels(tags))
+                    group = self._known(_labels(tags)) or self._groups.get((kind, title), {})
                     continue
                 if not (match := re.fullmatch(r"(?:([1-5]) +)?([^|]+)(?:\|(.*))?", line)):
                     raise SourceError('expected "[group] labels" or "3 name = synonym | labels"')
