@@ -17,5 +17,6 @@ def answer(view: AnswererView, knowledge: KnowledgeBase, counsel: Counsel | None
     known = meanings_of(knowledge).probability(view.keyword, view.category, view.question)
     if counsel is None or known in (0.0, 1.0):
         return known > 0.5
+    weight = counsel.settings.weight
     judged = counsel.judge([(view.keyword, view.question)])
-    return bool(logit(np.array([known, *judged])) @ [1, counsel.settings.model_weight] > 0)
+    return bool(logit(np.array([known, *judged])) @ [1, weight("answerer")] + weight("bias") > 0)

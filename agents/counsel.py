@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from agents.model import LanguageModel
+from agents.rules import GuesserView
 from agents.settings import Settings
+from keywords.matching import plain
 from prompts import Prompts
 
 _SUBJECT = re.compile(r"\b(it|the (secret )?(key ?word|person))\b(?!')", re.IGNORECASE)
+_QUESTION = re.compile(
+    r"\b(?:Is|Are|Was|Were|Does|Do|Did|Can|Could|Would|Has|Have) \w+ [^?.!\n]{3,200}\?"
+)
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,12 @@ class Counsel:
         return self.model.generate(prompt, start, max_tokens, temperature, seed, seconds)
 
 
+def new_question(reply: str, view: GuesserView) -> str | None:
+    """The first whole yes/no question in a reply, unless it has been asked."""
+    match = _QUESTION.search(reply)
+    return match[0] if match and not view.has_asked(match[0]) else None
+
+
 def answer_prompt(prompts: Prompts, keyword: str, question: str) -> str:
     keyword = _plain(keyword)
     question = _SUBJECT.sub(lambda _: keyword, _plain(question), count=1)
@@ -45,5 +55,4 @@ def answer_prompt(prompts: Prompts, keyword: str, question: str) -> str:
 
 def _plain(text: str) -> str:
     """Drops emoji, which cost several tokens each, and the brackets of control tokens."""
-    ascii_text = unicodedata.normalize("NFKD", text.replace("’", "'")).encode("ascii", "ignore")
-    return " ".join(re.sub(r"[^ -~]|[<>|]", " ", ascii_text.decode()).split())
+    return " ".join(re.sub(r"[^ -~]|[<>|]", " ", plain(text)).split())

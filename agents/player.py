@@ -73,7 +73,9 @@ class Player:
         self, observation: Mapping[str, Any], guesser: Guesser | None, counsel: Counsel | None
     ) -> Move:
         if observation["turnType"] == "answer":
-            is_yes = answer(AnswererView.of(observation), load_knowledge(), counsel)
+            is_yes = answer(
+                AnswererView.of(observation), load_knowledge(self._settings.knowledge), counsel
+            )
             return Move("yes" if is_yes else "no")
         guesser = guesser or self._belief_guesser
         play = guesser.ask if observation["turnType"] == "ask" else guesser.guess
@@ -81,7 +83,7 @@ class Player:
 
     @cached_property
     def _belief_guesser(self) -> BeliefGuesser:
-        return BeliefGuesser(load_knowledge(), self._settings)
+        return BeliefGuesser(load_knowledge(self._settings.knowledge), self._settings)
 
 
 @cache

@@ -6,7 +6,7 @@ import json
 import os
 import subprocess
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +14,27 @@ DEFAULTS = Path(__file__).with_name("settings.toml")
 # The sandbox's Python has no TOML reader, so an archive carries its settings as JSON.
 SHIPPED = DEFAULTS.with_suffix(".json")
 MODEL_VARIABLE, SETTINGS_VARIABLE = "TWENTYQ_MODEL", "TWENTYQ_SETTINGS"
-NO_MODEL = "none"
+NO_MODEL, AUTO = "none", "auto"
 GPU_MODEL = "meta-llama/Llama-3.1-8B-Instruct"
 CPU_STAND_IN = {"model": "HuggingFaceTB/SmolLM2-1.7B-Instruct", "thinking_time": 1.5}
 
-_PATHS = ("model", "adapter", "prompts")
-_CHOICES = {"guesser": ("belief", "prompted"), "handshake": ("auto", "always", "never")}
-_MAXIMA = {"model_weight": 2, "temperature": 2, "thinking_time": 45}
-_MIX = ("keyword_mix.things", "keyword_mix.places", "keyword_mix.people")
+_PATHS = ("model", "adapter", "prompts", "knowledge")
+_CHOICES = {
+    "guesser": ("belief", "prompted"),
+    "handshake": (AUTO, "always", "never"),
+    "spelling": (AUTO, "never"),
+}
+_RANGES = {
+    "temperature": (0, 2),
+    "thinking_time": (0, 45),
+    **{f"keyword_mix.{kind}": (0, 1000) for kind in ("things", "places", "people")},
+    "weights.answerer": (0, 5),
+    "weights.bias": (-20, 20),
+    "weights.guesser": (0, 5),
+}
+_KEYS = (*_PATHS, *_CHOICES, *_RANGES)
+# For a model that has not been calibrated: enough to tip what the knowledge base is unsure of.
+_CAUTIOUS_WEIGHTS = {"answerer": 0.3, "bias": 0.0, "guesser": 0.3}
 
 
 class SettingsError(ValueError):
@@ -32,19 +45,21 @@ class SettingsError(ValueError):
 class Settings:
     model: str
     adapter: str
-    model_weight: float
     guesser: str
     temperature: float
     thinking_time: float
     handshake: str
+    spelling: str
     prompts: str
+    knowledge: str
     keyword_mix: dict[str, float]
+    weights: dict[str, float | str]
+
+    def weight(self, name: str) -> float:
+        return _CAUTIOUS_WEIGHTS[name] if self.weights[name] == AUTO else float(self.weights[name])
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=2) + "\n"
-
-
-_KEYS = (*(field.name for field in fields(Settings) if field.name != "keyword_mix"), *_MIX)
 
 
 def load_settings(overrides: Mapping[str, Any] | None = None, *, local: bool = False) -> Settings:
@@ -56,10 +71,12 @@ def load_settings(overrides: Mapping[str, Any] | None = None, *, local: bool = F
     values |= overrides
     if mistakes := [found for key, value in values.items() if (found := _mistake(key, value))]:
         raise SettingsError(" ".join(mistakes))
-    mix = {key.partition(".")[2]: values.pop(key) for key in _MIX}
-    if not any(mix.values()):
+    for key in [key for key in values if "." in key]:
+        table, name = key.split(".")
+        values.setdefault(table, {})[name] = values.pop(key)
+    if not any(values["keyword_mix"].values()):
         raise SettingsError("keyword_mix needs a share above 0 for things, places or people.")
-    return Settings(**values, keyword_mix=mix)
+    return Settings(**values)
 
 
 def settings_for_seat() -> Settings:
@@ -99,7 +116,7 @@ def parse_assignment(text: str) -> tuple[str, Any]:
     if not equals:
         raise SettingsError(f'--set takes KEY=VALUE, such as temperature=0.5, not "{text}".')
     try:
-        return key, float(value) if key in _MAXIMA or key in _MIX else value.strip("\"'")
+        return key, float(value) if key in _RANGES else value.strip("\"'")
     except ValueError:
         return key, value
 
@@ -142,7 +159,8 @@ def _mistake(key: str, value: Any) -> str | None:
     elif key in _PATHS:
         valid, wanted = isinstance(value, str) and (key, value) != ("model", ""), "a name or a path"
     else:
-        most = _MAXIMA.get(key, 1000)
-        valid = type(value) in (int, float) and 0 <= value <= most
-        wanted = f"a number from 0 to {most}, without quotes"
+        least, most = _RANGES[key]
+        valid = type(value) in (int, float) and least <= value <= most
+        valid |= key.startswith("weights.") and value == AUTO
+        wanted = f"a number from {least} to {most}, without quotes"
     return None if valid else f"{key} must be {wanted}, not {value!r}."

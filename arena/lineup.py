@@ -16,11 +16,12 @@ from agents import ROOT
 from agents.player import Player
 from agents.settings import NO_MODEL, Settings, has_gpu
 from arena import InputError
-from arena.cache import CachedModel, fingerprint
+from arena.cache import CachedModel, fingerprint, hash_files
 from arena.partners import SIMULATED, Answering, ask_person, from_sheet, simulated
 from arena.players import Bisection, ModelAlone, OwnSeat
 from arena.seats import ProcessSeat, Seat
 from arena.sheet import Sheet
+from keywords.base import FILES, FOLDER
 from arena.table import find_main, strangers_environment
 
 GUESSERS = ("twentyq", "prompted", "bisection")
@@ -52,7 +53,7 @@ def find_role(name: str, choices: tuple[str, ...], kind: str, scratch: Path) -> 
         raise InputError(f"{name} is not valid Python: {error}. Fix it first.") from error
     # An archive or a lone file is hashed whole; of a folder, the code and settings.
     files = _files(path, (".py", ".toml", ".json", ".jinja", ".npz")) if path.is_dir() else [path]
-    return Role(path.resolve().name, main, _hash_files(files))
+    return Role(path.resolve().name, main, hash_files(files))
 
 
 @dataclass(frozen=True)
@@ -79,9 +80,11 @@ class Lineup:
         return settings | {
             **{key: f"{role.name} {role.content}".strip() for key, role in roles.items() if role},
             "model": self._model_identity if self.uses_model else NO_MODEL,
-            "prompts": _hash_files(map(templates.path, prompts.EXAMPLES)),
-            "knowledge": _hash_files(_files(ROOT / "keywords", (".npz",))),
-            "code": _hash_files(
+            "prompts": hash_files(map(templates.path, prompts.EXAMPLES)),
+            "knowledge": hash_files(
+                Path(self.settings.knowledge or FOLDER, name) for name in FILES
+            ),
+            "code": hash_files(
                 f for name in ("agents", "keywords") for f in _files(ROOT / name, (".py",))
             ),
         }
@@ -125,11 +128,3 @@ def _files(folder: Path, kinds: tuple[str, ...]) -> list[Path]:
     # Not hidden folders such as .venv, nor the records of runs.
     visible = (path for path in found if "/." not in f"/{path.relative_to(folder)}")
     return sorted(path for path in visible if not path.with_name("run.json").exists())
-
-
-def _hash_files(paths: Iterable[Path]) -> str:
-    digest = hashlib.sha256()
-    for path in paths:
-        with open(path, "rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()[:16]

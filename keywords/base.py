@@ -2,118 +2,177 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
 from pathlib import Path
+from zipfile import BadZipFile
 
 import numpy as np
 
+from keywords import KnowledgeError
+from keywords.encoder import Encoder, unit
+from keywords.matching import plain
 from keywords.words import Array, Words
 
 FOLDER = Path(__file__).parent
-FILES = ("vocabulary.npz", "answers.npz")
+FILES = ("vocabulary.npz", "labelled.npz", "extended.npz", "encoder.npz")
+FORMAT = 1
 CATEGORIES = ("things", "places", "people")
 # Log-odds are stored as small integers, in steps of this size.
 LOGIT_STEP = 0.5
 # The meaning of a word that says nothing: each question's overall share of yes.
 UNKNOWN = 0
+_REBUILD = "Make it with `twentyq knowledge build`."
 
 
 class KnowledgeBase:
     """Words in alphabetical order, each with a weight and a meaning: a row of the answer table.
 
-    A word that ends in a space is a stem. It stands for all the unlisted compounds that begin
-    with it, which `compounds` spells out.
+    The first meanings are labelled, the next only written, and the rest WordNet's. A word that
+    ends in a space is a stem: it stands for the unlisted compounds that `compounds` spells out.
     """
 
-    def __init__(self, folder: Path = FOLDER) -> None:
-        arrays: dict[str, Array] = {}
-        for name in FILES:
-            with np.load(folder / name) as file:
-                arrays.update(file)
-        self._arrays = arrays
+    def __init__(self, arrays: dict[str, Array]) -> None:
+        self.arrays = arrays
         self.words = Words(_unicode(arrays["texts"]), _unicode(arrays["keys"]), is_sorted=True)
         self.meanings = arrays["meanings"].astype(np.intp)
         self.stems = arrays["stems"]
-        self.questions: list[str] = arrays["questions"].tolist()
-        self._labelled = sigmoid(arrays["labelled"].astype(np.float32) * LOGIT_STEP)
+        self.questions = self.lines("questions")
+        self.labelled = len(arrays["labelled"])
+        self._levels = sigmoid(np.arange(256).astype(np.int8).astype(np.float32) * LOGIT_STEP)
+        self._labelled = arrays["labelled"].view(np.uint8)
         self._factors = arrays["factors"].astype(np.float32)
+
+    def lines(self, name: str) -> list[str]:
+        return self.arrays[name].tobytes().decode().split("\n")
 
     def prior(self, mix: Mapping[str, float]) -> Array:
         shares = np.array([mix[category] for category in CATEGORIES])
-        weights: Array = np.exp(self._arrays["log_weights"].astype(float))
-        weights *= shares[self._arrays["categories"]]
+        weights: Array = np.exp(self.arrays["log_weights"].astype(float))
+        weights *= shares[self.arrays["categories"]]
         weights /= weights.sum()
         return weights
 
     def answers(self, meanings: Array) -> Array:
         """P(yes) for each of these meanings and each question."""
-        table = self._labelled.take(meanings, axis=0, mode="clip")
-        rest = meanings >= len(self._labelled)
-        table[rest] = self._extended(meanings[rest] - len(self._labelled), slice(None))
+        table = np.empty((len(meanings), len(self.questions)), np.float32)
+        rest = meanings >= self.labelled
+        table[~rest] = self._levels.take(self._labelled[meanings[~rest]])
+        table[rest] = self._extended(meanings[rest] - self.labelled, slice(None))
         return table
 
     def answers_to(self, question: int) -> Array:
         """P(yes) for every meaning."""
-        return np.concatenate([self._labelled[:, question], self._extended(slice(None), question)])
+        labelled = self._levels.take(self._labelled[:, question])
+        return np.concatenate([labelled, self._extended(slice(None), question)])
 
     def compounds(self, stem: int) -> tuple[Words, Array, Array]:
         """The compounds of the stem at this index: their words, heads' meanings and shares."""
-        vector = self._arrays["stem_vectors"][self.stems.searchsorted(stem)].astype(np.float32)
-        shares = np.exp(self._head_vectors @ vector + self._arrays["head_log_weights"])
-        heads = self._arrays["heads"]
-        words = Words(
-            np.char.add(self.words.texts[stem], self.words.texts[heads]),
-            np.char.add(self.words.keys[stem], self.words.keys[heads]),
-        )
-        places = self.words.texts.searchsorted(words.texts.astype(self.words.texts.dtype))
-        shares[self.words.texts.take(places, mode="clip") == words.texts] = 0  # Already listed.
-        return words, self._arrays["head_meanings"], shares / shares.sum()
+        vector = self.arrays["stem_vectors"][self.stems.searchsorted(stem)].astype(np.float32)
+        shares = np.exp(self._head_vectors @ vector + self.arrays["head_log_weights"])
+        text, key = str(self.words.texts[stem]), str(self.words.keys[stem])
+        listed = self.words.texts[stem + 1 : self.words.position(text + "~")].tolist()
+        shares[np.isin(self._heads.texts, [compound[len(text) :] for compound in listed])] = 0
+        words = Words(np.char.add(text, self._heads.texts), np.char.add(key, self._heads.keys))
+        return words, self.arrays["head_meanings"], shares / shares.sum()
 
     def find(self, text: str) -> int | None:
         """The index of the listed word that `text` most likely is."""
-        found = np.setdiff1d(self.words.won_by([text]), self.stems, assume_unique=True)
-        if not len(found):
-            return None
-        spelt_alike = self.words.texts[found] == text.lower()
-        return int(found[np.argmax(self._arrays["log_weights"][found] + 4 * spelt_alike)])
+        text = plain(text).lower()
+        found = [word for word in self.words.won_by([text]) if self.meanings[word] != UNKNOWN]
+        weights = self.arrays["log_weights"][found] + 6 * (self.words.texts[found] == text)
+        return int(found[weights.argmax()]) if found else None
 
     def meaning_of(self, text: str) -> tuple[int, bool]:
-        """The meaning of `text` and True; or that of its longest listed ending, and False."""
-        parts = text.split()
-        for first in range(len(parts)):
-            if (word := self.find(" ".join(parts[first:]))) is not None:
-                return int(self.meanings[word]), first == 0
-        return UNKNOWN, False
+        """The meaning of `text` and True; or, if it is not listed, the nearest one and False."""
+        if (word := self.find(text)) is not None:
+            return int(self.meanings[word]), True
+        if not (vector := self.encode(text)).any():
+            return UNKNOWN, False
+        # A compound is mostly what its head is.
+        head = text.split()[-1]
+        nearness = self.vectors @ (vector + 0.5 * self.encode(head))
+        written = self._by_head.get(head.lower().removesuffix("s"), [])
+        nearness[written] += 0.35
+        return int(nearness.argmax()), False
 
     def category_of(self, text: str) -> str:
         word = self.find(text)
-        return CATEGORIES[0 if word is None else int(self._arrays["categories"][word])]
+        return CATEGORIES[0 if word is None else int(self.arrays["categories"][word])]
 
     def kinds_of(self, meaning: int) -> list[str]:
-        """The names of what this is a kind of, from WordNet."""
-        names, kind = [], self._arrays["kinds"][meaning]
+        """The names of what this is a kind of, from WordNet, nearest first."""
+        names, kind = [], self.arrays["kinds"][meaning]
         while kind >= 0:
             names += self._kind_names[kind].split(",")
-            kind = self._arrays["kind_parents"][kind]
+            kind = self.arrays["kind_parents"][kind]
         return names
 
+    def headings_of(self, meaning: int) -> list[str]:
+        """The groups and settings that the source text lists it under."""
+        meanings, headings = self.arrays["filed_under"]
+        return [self._headings[heading] for heading in headings[meanings == meaning]]
+
+    @cached_property
+    def encode(self) -> Encoder:
+        return Encoder(self.lines("pieces"), self.arrays["piece_vectors"])
+
+    @cached_property
+    def vectors(self) -> Array:
+        """For each written meaning, its description in the encoder's space."""
+        return unit(self.arrays["meaning_vectors"])
+
     def _extended(self, rows: Array | slice, questions: int | slice) -> Array:
-        weights, bias = self._arrays["loadings"][:, questions], self._arrays["bias"][questions]
+        weights, bias = self.arrays["loadings"][:, questions], self.arrays["bias"][questions]
         return sigmoid(self._factors[rows] @ weights + bias)
 
     @cached_property
+    def _by_head(self) -> dict[str, list[int]]:
+        written = (self.meanings != UNKNOWN) & (self.meanings < len(self.vectors))
+        found: dict[str, list[int]] = {}
+        pairs = zip(
+            self.words.texts[written].tolist(), self.meanings[written].tolist(), strict=True
+        )
+        for text, meaning in pairs:
+            found.setdefault(text.rpartition(" ")[2].removesuffix("s"), []).append(meaning)
+        return found
+
+    @cached_property
+    def _heads(self) -> Words:
+        return Words.of(self.lines("heads"))
+
+    @cached_property
     def _head_vectors(self) -> Array:
-        return self._arrays["head_vectors"].astype(np.float32)
+        return self.arrays["head_vectors"].astype(np.float32)
 
     @cached_property
     def _kind_names(self) -> list[str]:
-        return self._arrays["kind_names"].tobytes().decode().split("\n")
+        return self.lines("kind_names")
+
+    @cached_property
+    def _headings(self) -> list[str]:
+        return self.lines("headings")
+
+
+def load_knowledge(folder: str = "") -> KnowledgeBase:
+    """The arrays in `folder`, or else the ones that ship."""
+    return _load(Path(folder or FOLDER))
 
 
 @cache
-def load_knowledge() -> KnowledgeBase:
-    return KnowledgeBase()
+def _load(folder: Path) -> KnowledgeBase:
+    arrays: dict[str, Array] = {}
+    builds = set()
+    try:
+        for name in FILES:
+            with np.load(folder / name) as file:
+                arrays.update(file)
+            builds.add((int(arrays["format"]), str(arrays["source"])))
+    except (OSError, ValueError, KeyError, EOFError, BadZipFile) as error:
+        raise KnowledgeError(f"{folder / name} is missing or damaged. {_REBUILD}") from error
+    if builds != {(FORMAT, str(arrays["source"]))}:
+        raise KnowledgeError(f"{folder} is half-built, or from another version. {_REBUILD}")
+    return KnowledgeBase(arrays)
 
 
 def sigmoid(log_odds: Array) -> Array:
@@ -125,6 +184,11 @@ def logit(probability: Array) -> Array:
     bounded = np.clip(probability, 0.002, 0.998)
     result: Array = np.log(bounded / (1 - bounded))
     return result
+
+
+def as_lines(texts: Iterable[str]) -> Array:
+    """The array that `KnowledgeBase.lines` reads back."""
+    return np.frombuffer("\n".join(texts).encode(), np.uint8)
 
 
 def _unicode(ascii_texts: Array) -> Array:

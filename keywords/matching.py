@@ -3,9 +3,16 @@
 from __future__ import annotations
 
 import string
+import unicodedata
 from functools import lru_cache
 
 _IGNORED = str.maketrans("", "", string.punctuation + " ")
+
+
+def plain(text: str) -> str:
+    """In ASCII: without accents, emoji or other scripts."""
+    decomposed = unicodedata.normalize("NFKD", text.replace("’", "'"))
+    return decomposed.encode("ascii", "ignore").decode()
 
 
 def key_of(text: str) -> str:

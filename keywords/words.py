@@ -36,8 +36,12 @@ class Words:
         if not self.is_sorted or len(word) > self.texts.itemsize // 4:
             return self.texts < word
         earlier = np.zeros(len(self), dtype=bool)
-        earlier[: self.texts.searchsorted(np.array(word, self.texts.dtype))] = True
+        earlier[: self.position(word)] = True
         return earlier
+
+    def position(self, word: str) -> int:
+        """Where it would go in the sorted words."""
+        return int(self.texts.searchsorted(np.array(word, self.texts.dtype)))
 
     @cached_property
     def initials(self) -> Array:

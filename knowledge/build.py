@@ -1,41 +1,66 @@
-"""Compiles keywords/source and WordNet into the arrays that the agent plays from."""
+"""Compiles the source text and WordNet into the arrays that the agent plays from."""
 
 from __future__ import annotations
 
+import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 from platformdirs import user_cache_path
 
-from keywords.base import CATEGORIES, FILES, FOLDER, LOGIT_STEP, UNKNOWN, logit, sigmoid
+from keywords.base import CATEGORIES, FILES, FORMAT, UNKNOWN, KnowledgeBase, as_lines
 from keywords.matching import key_of
 from keywords.words import Array
 from knowledge.compounds import Tail, fit_tail
+from knowledge.distil import distil
 from knowledge.embedding import Embedder
-from knowledge.meanings import Meaning, labelled_meanings, wordnet_meanings
+from knowledge.evidence import fit_evidence_weights
+from knowledge.label import add_model_labels
+from knowledge.meanings import Meaning, wordnet_meanings, written_meanings
 from knowledge.prior import COMPOUND_SHARE, Form, weighted_forms
-from knowledge.probe import fit_probe
-from knowledge.source import NO, SOURCE, YES, Member, Question, digest, read_questions, read_shards
+from knowledge.source import SOURCE, Source, digest, read_source
+from knowledge.table import answer_table
 from knowledge.wordnet import WordNet, read_wordnet
 
 
-def build(out: Path = FOLDER) -> None:
-    questions = read_questions()
-    members = read_shards(sorted(SOURCE.glob("*/*.txt")), questions)
-    wordnet = read_wordnet()
+def build(
+    out: Path,
+    own: Path | None = None,
+    wordnet_folder: Path | None = None,
+    say: Callable[[str], None] = lambda step: None,
+) -> None:
+    """`own` is a user's folder, whose keywords, questions and labels join the project's."""
+    folders = [SOURCE, *([own] if own else [])]
+    source, wordnet = read_source(folders), read_wordnet(wordnet_folder)
+    say("Joining the keywords to WordNet")
     embed = Embedder(user_cache_path("twentyq") / "embeddings.npz")
-    meanings = labelled_meanings(members, wordnet, embed)
-    meanings += wordnet_meanings(wordnet, {name for member in members for name in member.names})
-    vectors = embed([meaning.description for meaning in meanings])
-    names = embed([meaning.names[0] for meaning in meanings])
+    written = written_meanings(source, wordnet, embed)
+    unlabelled = source.questions.keys() - {name for meaning in written for name in meaning.labels}
+    if own:
+        add_model_labels(own, written, source, unlabelled)
+    written.sort(key=lambda meaning: not meaning.labels)
+    meanings = written + wordnet_meanings(wordnet, written)
 
-    forms = weighted_forms(members, meanings, names)
-    vocabulary = _vocabulary(forms, fit_tail(forms, embed)) | _kinds(meanings, wordnet)
-    answers = _answers(questions, members, vectors, names)
-    for name, arrays in zip(FILES, (vocabulary, answers), strict=True):
-        draft = out / f"draft.{name}"
-        np.savez_compressed(draft, source=digest(), **arrays)  # type: ignore[arg-type]
-        draft.replace(out / name)
+    say("Extending the labels")
+    labelled, extended = answer_table(meanings, list(source.questions), unlabelled, embed)
+    labelled |= _questions(source) | _context(meanings, wordnet)
+    say("Weighing the vocabulary")
+    forms = weighted_forms(meanings, embed([meaning.name for meaning in meanings]))
+    vocabulary = _vocabulary(forms, fit_tail(forms, len(written), embed))
+    say("Distilling the encoder")
+    texts = [text for meaning in meanings for text in (meaning.name, meaning.description)]
+    encoder = distil(texts, [meaning.description for meaning in written], embed)
+    knowledge = KnowledgeBase(vocabulary | labelled | extended | encoder)
+    encoder |= fit_evidence_weights(knowledge)
+
+    out.mkdir(parents=True, exist_ok=True)
+    stamp = {"format": np.array(FORMAT), "source": np.array(digest(folders))}
+    with tempfile.TemporaryDirectory(dir=out) as drafts:
+        for name, arrays in zip(FILES, (vocabulary, labelled, extended, encoder), strict=True):
+            np.savez_compressed(Path(drafts, name), **stamp, **arrays)  # type: ignore[arg-type]
+        for name in FILES:
+            Path(drafts, name).replace(out / name)
 
 
 def _vocabulary(forms: list[Form], tail: Tail) -> dict[str, Array]:
@@ -50,46 +75,40 @@ def _vocabulary(forms: list[Form], tail: Tail) -> dict[str, Array]:
         "keys": np.array([key_of(form.text) for form in forms], dtype=bytes),
         "meanings": np.array([form.meaning for form in forms], dtype=np.int32),
         "categories": np.array([CATEGORIES.index(form.category) for form in forms], dtype=np.int8),
-        "log_weights": np.log([form.weight for form in forms]).astype(np.float16),
+        "log_weights": (np.round(np.log([form.weight for form in forms]) * 16) / 16).astype("f2"),
         "stems": texts.searchsorted(np.array([stem.text for stem in stems], dtype=bytes)),
         "stem_vectors": tail.modifier_vectors.astype(np.float16),
-        "heads": texts.searchsorted(np.array(list(tail.heads), dtype=bytes)),
+        "heads": as_lines(tail.heads),
         "head_meanings": np.array(tail.head_meanings),
-        "head_log_weights": np.log(list(tail.heads.values())),
+        "head_log_weights": tail.head_log_weights,
         "head_vectors": tail.head_vectors.astype(np.float16),
     }
 
 
-def _kinds(meanings: list[Meaning], wordnet: WordNet) -> dict[str, Array]:
-    names = "\n".join(",".join(synset.names).lower() for synset in wordnet.synsets)
+def _questions(source: Source) -> dict[str, Array]:
+    columns = {name: column for column, name in enumerate(source.questions)}
+    wordings = [(question.wording, name, True) for name, question in source.questions.items()]
+    texts, names, same = zip(*wordings, *source.wordings, strict=True)
     return {
+        "questions": as_lines(texts[: len(columns)]),
+        "question_ids": as_lines(columns),
+        "wordings": as_lines(texts),
+        "wording_questions": np.array([columns[name] for name in names]),
+        "wording_signs": np.where(same, 1, -1),
+    }
+
+
+def _context(meanings: list[Meaning], wordnet: WordNet) -> dict[str, Array]:
+    headings: dict[str, int] = {}
+    filed = [
+        (number, headings.setdefault(heading, len(headings)))
+        for number, meaning in enumerate(meanings, 1)
+        for heading in meaning.headings
+    ]
+    return {
+        "headings": as_lines(headings),
+        "filed_under": np.array(filed, dtype=np.int32).T.copy(),
         "kinds": np.array([-1, *(meaning.synset for meaning in meanings)], dtype=np.int32),
         "kind_parents": np.array([synset.parent for synset in wordnet.synsets], dtype=np.int32),
-        "kind_names": np.frombuffer(names.encode(), np.uint8),
+        "kind_names": as_lines(",".join(synset.names).lower() for synset in wordnet.synsets),
     }
-
-
-def _answers(
-    questions: dict[str, Question], members: list[Member], vectors: Array, names: Array
-) -> dict[str, Array]:
-    count = len(members)
-    labels = np.array([[member.labels.get(name, NO) for name in questions] for member in members])
-    probe = fit_probe(np.concatenate([vectors[:count], names[:count]]), np.tile(labels, (2, 1)))
-    # A no is only a question left unnamed, so it yields more to the neighbours than a yes does.
-    trust = np.where(labels == YES, 0.85, 0.55)
-    labelled = trust * labels + (1 - trust) * sigmoid(probe.log_odds(vectors[:count]))
-    things = [member.category == "things" for member in members]
-    table = np.vstack([labelled[things].mean(axis=0), labelled])
-    factors = probe.factors(vectors[count:])
-    scale = np.abs(factors).max(axis=0) / 31
-    return {
-        "questions": np.array([question.wording for question in questions.values()]),
-        "labelled": np.round(logit(table) / LOGIT_STEP).astype(np.int8),
-        "factors": np.round(factors / scale).astype(np.int8),
-        "loadings": probe.loadings * scale[:, None],
-        "bias": probe.bias,
-    }
-
-
-if __name__ == "__main__":
-    build()

@@ -33,6 +33,9 @@ class Embedder:
             self._save()
         return np.array([self._vectors[text] for text in texts], dtype=np.float32)
 
+    def pieces(self) -> list[str]:
+        return sorted(self._encoder[0].get_vocab())
+
     @torch.inference_mode()
     def _encode(self, texts: list[str]) -> None:
         tokenizer, network = self._encoder

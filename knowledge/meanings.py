@@ -1,63 +1,119 @@
-"""Joins the labelled keywords and WordNet into one list of meanings, each with its names."""
+"""Joins the labelled keywords, the lists and WordNet into one list of meanings with their names."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from knowledge.embedding import Embedder
-from knowledge.source import Member
+from knowledge.source import Labels, Member, Source
 from knowledge.wordnet import CONCRETE, LOCATION, PERSON, Synset, WordNet
 
-MAX_LENGTH = 32
-_PLAIN_NAME = re.compile(rf"[a-z][a-z '-]{{2,{MAX_LENGTH - 3}}}")
+MAX_LENGTH = 36
+_PLAIN_NAME = re.compile(r"[a-z][a-z '-]{2,29}")
 _ARTIFACT, _FOOD, _OBJECT = 6, 13, 17
+# What one mention adds to a name's weight.
+_FAMILIARITY = {1: 1.0, 2: 1.6, 3: 2.4, 4: 3.2, 5: 4.0}
+_LABELLED, _SYNONYM = 1.5, 0.5
 
 
-@dataclass(frozen=True)
+@dataclass
 class Meaning:
-    names: tuple[str, ...]
+    name: str
     category: str
-    synset: int
-    """Its synset, or its head noun's, or -1."""
-    description: str
+    weights: dict[str, float] = field(default_factory=lambda: defaultdict(float))
+    """For each spelling of each of its names, how much it has been written."""
+    headings: list[str] = field(default_factory=list)
+    labels: Labels = field(default_factory=dict)
+    is_labelled: bool = False
+    """Whether a question that `labels` does not name is a no, or unknown."""
+    synset: int = -1
+    """Its synset, or its head noun's."""
+    description: str = ""
     """The text whose embedding stands for it."""
 
 
-def labelled_meanings(members: list[Member], wordnet: WordNet, embed: Embedder) -> list[Meaning]:
-    """Each member, tied to the sense whose definition is nearest to it and its group."""
-    options = [_senses(member.names, wordnet) for member in members]
-    texts = [[describe(wordnet.synsets[sense]) for sense in senses] for senses in options]
-    embed([text for group in texts for text in group])
-    contexts = embed([f"{member.names[0]}: {member.group}" for member in members])
-    meanings = []
-    for member, senses, group, context in zip(members, options, texts, contexts, strict=True):
-        name, synset, description = member.names[0], -1, member.names[0]
-        if senses:
-            synset = senses[int((embed(group) @ context).argmax())]
-            if any(name in wordnet.senses for name in member.names):
-                description = f"{name}: {wordnet.synsets[synset].definition}"
-        meanings.append(Meaning(member.names, member.category, synset, description))
+def written_meanings(source: Source, wordnet: WordNet, embed: Embedder) -> list[Meaning]:
+    meanings: list[Meaning] = []
+    things: dict[str, Meaning] = {}
+    for member in sorted(source.labelled, key=lambda member: member.familiarity):
+        meanings.append(Meaning(member.names[0], member.category, is_labelled=True))
+        _mention(meanings[-1], member, member.names, _LABELLED)
+    # A name goes to the meaning that it names first, and then to the most familiar.
+    for first_only in (False, True):
+        for meaning in meanings:
+            names = [meaning.name] if first_only else meaning.weights
+            if meaning.category == "things":
+                things.update(dict.fromkeys(map(_singular_key, names), meaning))
+    for member in source.listed:
+        known = (things.get(_singular_key(name)) for name in member.names)
+        if not (shared := next(filter(None, known), None)):
+            meanings.append(shared := Meaning(member.names[0], "things"))
+        for name in member.names:
+            _mention(things.setdefault(_singular_key(name), shared), member, [name], 1.0)
+    _choose_senses(meanings, wordnet, embed)
     return meanings
 
 
-def wordnet_meanings(wordnet: WordNet, taken: set[str]) -> list[Meaning]:
+def wordnet_meanings(wordnet: WordNet, written: list[Meaning]) -> list[Meaning]:
     """The other nouns, each in its commonest concrete sense, or else its commonest."""
+    taken = {(name, meaning.category) for meaning in written for name in meaning.weights}
     names = defaultdict(list)
     for name, senses in wordnet.senses.items():
         usable = [sense for sense in senses if _is_usable(name, wordnet.synsets[sense])]
-        if usable and name not in taken and _PLAIN_NAME.fullmatch(name):
+        if usable and _PLAIN_NAME.fullmatch(name):
             concrete = [sense for sense in usable[:3] if wordnet.synsets[sense].topic in CONCRETE]
-            names[(concrete or usable)[0]].append(name)
+            sense = (concrete or usable)[0]
+            if not {(name, "things"), (name, _category(wordnet.synsets[sense]))} & taken:
+                names[sense].append(name)
     return [
-        Meaning(tuple(names[i]), _category(synset), i, describe(synset))
-        for i, synset in enumerate(wordnet.synsets)
-        if i in names
+        Meaning(
+            names[index][0],
+            _category(synset),
+            dict.fromkeys(names[index], 0.0),
+            synset=index,
+            description=_describe(synset),
+        )
+        for index, synset in enumerate(wordnet.synsets)
+        if index in names
     ]
 
 
-def describe(synset: Synset) -> str:
+def _mention(meaning: Meaning, member: Member, names: Sequence[str], scale: float) -> None:
+    for name in names:
+        share = 1 if name == member.names[0] else _SYNONYM
+        meaning.weights[name] += scale * share * _FAMILIARITY[member.familiarity]
+    meaning.labels |= member.labels
+    if member.group and member.group not in meaning.headings:
+        meaning.headings.append(member.group)
+
+
+def _singular_key(name: str) -> str:
+    # Not the referee's key, by which a feather is fear.
+    return re.sub(r"(?<![su])s$|\W", "", name)
+
+
+def _choose_senses(meanings: list[Meaning], wordnet: WordNet, embed: Embedder) -> None:
+    """Ties each to the WordNet sense whose definition is nearest to its name and its heading."""
+    options = [_senses(meaning, wordnet) for meaning in meanings]
+    texts = [[_describe(wordnet.synsets[sense]) for sense in senses] for senses in options]
+    embed([text for group in texts for text in group])
+    contexts = [": ".join([meaning.name, *meaning.headings[:1]]) for meaning in meanings]
+    for meaning, senses, group, context in zip(
+        meanings, options, texts, embed(contexts), strict=True
+    ):
+        meaning.description = meaning.name
+        if senses:
+            synsets = [wordnet.synsets[sense] for sense in senses]
+            bonus = [0.1 * (s.topic in CONCRETE) - 0.01 * place for place, s in enumerate(synsets)]
+            meaning.synset = senses[int((embed(group) @ context + bonus).argmax())]
+            if any(name in wordnet.senses for name in meaning.weights):
+                meaning.description += f": {wordnet.synsets[meaning.synset].definition}"
+
+
+def _describe(synset: Synset) -> str:
     """Definitions are costly to embed, so they go only where keywords mostly come from."""
     name = synset.names[0].lower()
     return (
@@ -65,10 +121,11 @@ def describe(synset: Synset) -> str:
     )
 
 
-def _senses(names: tuple[str, ...], wordnet: WordNet) -> list[int]:
-    for name in (*names, names[0].split()[-1]):
+def _senses(meaning: Meaning, wordnet: WordNet) -> list[int]:
+    head = [meaning.name.split(" of ")[0].split()[-1]] * (meaning.category == "things")
+    for name in (*meaning.weights, *head):
         if senses := wordnet.senses.get(name) or wordnet.senses.get(name.removesuffix("s")):
-            return senses[:6]
+            return senses[:8]
     return []
 
 

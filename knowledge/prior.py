@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,13 +14,11 @@ from keywords.base import sigmoid
 from keywords.words import Array
 from knowledge.meanings import MAX_LENGTH, Meaning
 from knowledge.probe import fit_probe
-from knowledge.source import Member
 
-# Each category's share for (labelled words, WordNet's); things leave the rest to compounds.
-_SHARES = {"things": (0.7, 0.12), "places": (0.9, 0.1), "people": (0.7, 0.3)}
+# Each category's share for (written words, WordNet's); things leave the rest to compounds.
+_SHARES = {"things": (0.8, 0.06), "places": (0.9, 0.1), "people": (0.85, 0.15)}
 COMPOUND_SHARE = 1 - sum(_SHARES["things"])
-_FAMILIARITY = {1: 1.0, 2: 2.0, 3: 4.0, 4: 6.0, 5: 8.0}
-_SYNONYM, _PLURAL, _RESPACED = 0.4, 0.15, 0.02
+_PLURAL, _RESPACED = 0.15, 0.02
 
 
 class Form(NamedTuple):
@@ -30,35 +28,26 @@ class Form(NamedTuple):
     weight: float
 
 
-def weighted_forms(members: list[Member], meanings: list[Meaning], vectors: Array) -> list[Form]:
-    """`meanings` begins with the members'. A form's meaning counts from 1, after UNKNOWN."""
-    likeness = _likeness_to_labelled(len(members), vectors)
-    pools: dict[tuple[str, bool], list[Form]] = defaultdict(list)
+def weighted_forms(meanings: list[Meaning], vectors: Array) -> list[Form]:
+    """A form's meaning counts from 1, after UNKNOWN."""
+    is_written = np.array([any(meaning.weights.values()) for meaning in meanings])
+    # The written words are the ones that people pick, so their neighbours are likelier too.
+    probe = fit_probe(vectors, is_written[:, None], rank=4, steps=600)
+    likeness = sigmoid(probe.log_odds(vectors)[:, 0]) + 0.003
+    pools: dict[tuple[str, bool], dict[tuple[str, int], float]] = defaultdict(Counter)
     for index, meaning in enumerate(meanings):
-        labelled = index < len(members)
-        for place, name in enumerate(meaning.names):
-            if labelled:
-                weight = _FAMILIARITY[members[index].familiarity] * (_SYNONYM if place else 1)
-            else:
-                weight = likeness[index] * _commonness(name)
-            varies = meaning.category == "things" and (labelled or weight > 1)
-            pools[meaning.category, labelled] += [
-                Form(text, index + 1, meaning.category, weight * share)
-                for text, share in (_spellings(name) if varies else [(name, 1.0)])
-                if len(text) <= MAX_LENGTH
-            ]
+        pool = pools[meaning.category, bool(is_written[index])]
+        for name, written in meaning.weights.items():
+            weight = written or likeness[index] * _commonness(name)
+            varies = meaning.category == "things" and (written or weight > 2)
+            for text, share in _spellings(name) if varies else [(name, 1.0)]:
+                if len(text) <= MAX_LENGTH:
+                    pool[text, index + 1] += weight * share
     forms = []
-    for (category, labelled), pool in pools.items():
-        scale = _SHARES[category][not labelled] / sum(form.weight for form in pool)
-        forms += [form._replace(weight=form.weight * scale) for form in pool]
+    for (category, written), pool in pools.items():
+        scale = _SHARES[category][not written] / sum(pool.values())
+        forms += [Form(*form, category, weight * scale) for form, weight in pool.items()]
     return forms
-
-
-def _likeness_to_labelled(labelled: int, vectors: Array) -> Array:
-    """The labelled words are the ones that people pick, so their neighbours are likelier too."""
-    is_labelled = (np.arange(len(vectors)) < labelled)[:, None]
-    probe = fit_probe(vectors, is_labelled, rank=4, steps=600)
-    return sigmoid(probe.log_odds(vectors)[:, 0]) + 0.003
 
 
 def _commonness(name: str) -> float:

@@ -9,7 +9,7 @@ from torch import nn
 
 from keywords.words import Array
 
-_RANK = 48
+_RANK = 64
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,8 @@ class Probe:
         return result
 
 
-def fit_probe(vectors: Array, labels: Array, rank: int = _RANK, steps: int = 4000) -> Probe:
+def fit_probe(vectors: Array, labels: Array, rank: int = _RANK, steps: int = 6000) -> Probe:
+    """A label may be NaN, for unknown."""
     torch.manual_seed(0)
     body = nn.Sequential(
         nn.LayerNorm(vectors.shape[1]),
@@ -42,14 +43,15 @@ def fit_probe(vectors: Array, labels: Array, rank: int = _RANK, steps: int = 400
     )
     head = nn.Linear(rank, labels.shape[1])
     inputs, targets = torch.from_numpy(vectors), torch.from_numpy(labels).float()
-    head.bias.data = targets.mean(dim=0).logit(eps=1e-4)
+    head.bias.data = targets.nanmean(dim=0).logit(eps=1e-4)
+    known, targets = targets.isfinite().float(), targets.nan_to_num()
     optimizer = torch.optim.AdamW([*body.parameters(), *head.parameters()], weight_decay=0.1)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 3e-3, total_steps=steps)
     for _ in range(steps):
         batch = torch.randint(len(inputs), (128,))
         optimizer.zero_grad()
         loss = nn.functional.binary_cross_entropy_with_logits(
-            head(body(inputs[batch])), targets[batch]
+            head(body(inputs[batch])), targets[batch], known[batch]
         )
         loss.backward()  # type: ignore[no-untyped-call]
         optimizer.step()

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import hashlib
 import re
-import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from keywords import KnowledgeError
+from keywords.matching import plain
 
 SOURCE = Path(__file__).resolve().parent.parent / "keywords" / "source"
 YES, UNCLEAR, NO = 1.0, 0.5, 0.0
@@ -21,7 +23,7 @@ _QUESTION = re.compile(r"([a-z0-9-]+) *\| *([^|]{5,200}\?) *(?:\|([^|]*))?")
 Labels = dict[str, float]
 
 
-class SourceError(ValueError):
+class SourceError(KnowledgeError):
     """The source text is wrong; the message has a line for each mistake."""
 
 
@@ -63,9 +65,10 @@ def read_source(folders: Sequence[Path] = (SOURCE,)) -> Source:
     return _Reader(folders).read()
 
 
-def digest() -> str:
+def digest(folders: Sequence[Path] = (SOURCE,)) -> str:
     """Stored in the arrays, so that a test can tell when they are stale."""
-    lines = (line for path in sorted(SOURCE.rglob("*.txt")) for _, line in _lines(path))
+    paths = [path for folder in folders for path in sorted(folder.rglob("*.txt"))]
+    lines = (line for path in paths for _, line in _lines(path))
     return hashlib.sha256("\n".join(lines).encode()).hexdigest()
 
 
@@ -79,6 +82,18 @@ class _Reader:
         self._columns: list[tuple[str, str, float, str]] = []
 
     def read(self) -> Source:
+        for folder in self._folders:
+            if not folder.is_dir():
+                raise SourceError(f"{folder} is not a folder.")
+            for path in sorted(folder.glob("*")):
+                is_known = path.name.lower() in (*_SHARD_FOLDERS, "questions", "wordings", "lists")
+                if path.suffix.lower() in (".csv", ".json", ".xlsx") or (
+                    not is_known and any(path.glob("*.txt"))
+                ):
+                    raise SourceError(
+                        f"{path} would not be read. Use .txt files, loose or under lists/, "
+                        "questions/, wordings/, things/, places/ or people/."
+                    )
         for path in self._files("questions"):
             self._read_questions(path)
         for question in self._source.questions.values():
@@ -112,6 +127,8 @@ class _Reader:
                     value = YES if answer.lower() == "yes" else UNCLEAR
                     self._columns.append((where, name, value, entries.lower()))
                     continue
+                if "|" not in line:
+                    line = f"{re.sub('[^a-z0-9]+', '-', line.lower()).strip('-')} | {line}"
                 if not (match := _QUESTION.fullmatch(line)):
                     raise SourceError('expected "id | Question? | implied ids" or "yes: keywords"')
                 name, wording = match[1], match[2]
@@ -134,7 +151,7 @@ class _Reader:
         category, title, group = "things" if kind == "lists" else kind, "", Labels()
         for where, line in _lines(path):
             with self._at(where):
-                line = line.lower()
+                line = plain(line).lower()
                 if line.startswith("["):
                     title, _, tags = line[1:].partition("]")
                     group = self._known(_labels(tags)) or self._groups.get((kind, title), {})
@@ -163,10 +180,12 @@ class _Reader:
                 )
 
     def _apply_columns(self) -> None:
-        named = defaultdict(list)
+        named: dict[str, list[Member]] = defaultdict(list)
         for member in self._source.labelled:
             for name in {member.title, f"[{member.group}]"}:
                 named[name].append(member)
+        listed = {member.title: [member] for member in self._source.listed}
+        named = {**listed, **named}
         for where, question, value, entries in self._columns:
             # Group names may hold commas.
             for entry in re.findall(r"-?\[[^]]*]|[^,\s][^,]*", entries):
@@ -175,7 +194,7 @@ class _Reader:
                     if name not in named:
                         senses = [title for title in named if title.startswith(f"{name} (")]
                         hint = f"; choose from {', '.join(senses)}" if senses else ""
-                        raise SourceError(f'no labelled keyword or group is called "{name}"{hint}')
+                        raise SourceError(f'no keyword or group is called "{name}"{hint}')
                     for member in named[name]:
                         member.labels[question] = NO if entry.startswith("-") else value
         homes = {question: where for where, question, _, _ in reversed(self._columns)}
@@ -206,7 +225,16 @@ class _Reader:
         return labels
 
     def _files(self, kind: str) -> list[Path]:
-        return [path for folder in self._folders for path in sorted(folder.glob(f"{kind}/*.txt"))]
+        paths = (path for folder in self._folders for path in sorted(folder.rglob("*.txt")))
+        return [path for path in paths if self._kind_of(path) == kind]
+
+    def _kind_of(self, path: Path) -> str:
+        """Its folder's name. Loose in a user's folder, it is questions.txt or a list of things."""
+        if path.parent not in self._folders:
+            return path.parent.name.lower()
+        if path.parent == SOURCE:
+            return ""
+        return "questions" if path.stem.lower() == "questions" else "lists"
 
     @contextmanager
     def _at(self, where: str) -> Iterator[None]:
@@ -241,10 +269,3 @@ def _names(entry: str) -> tuple[tuple[str, ...], str]:
         if not _NAME.fullmatch(name):
             raise SourceError(f'"{name}" must be 1 to 60 unaccented letters, digits or \' . & -')
     return names, sense
-
-
-if __name__ == "__main__":
-    try:
-        read_source()
-    except SourceError as error:
-        sys.exit(str(error))

@@ -31,9 +31,12 @@ class WordNet:
     """For each lower-case name, its synsets, commonest first."""
 
 
-def read_wordnet(folder: Path = DEBIAN_FOLDER) -> WordNet:
+def read_wordnet(folder: Path | None = None) -> WordNet:
+    folder = folder or DEBIAN_FOLDER
     if not (folder / "data.noun").is_file():
-        raise SourceError(f"{folder} has no data.noun. Install WordNet 3.0 (Debian: wordnet-base).")
+        raise SourceError(
+            f"{folder} has no data.noun. Run `apt install wordnet-base`, or give --wordnet DIR."
+        )
     lines = _records(folder / "data.noun")
     index = {line[:8]: number for number, line in enumerate(lines)}
     synsets = []

@@ -12,6 +12,7 @@ _ROUNDS = [("Is it an animal?", False)]
 EXAMPLES: dict[str, dict[str, object]] = {
     "answer": {"keyword": "kettle", "question": "Is kettle a container?"},
     "propose": {"rounds": _ROUNDS, "prefix": "ke", "leaders": ["kettle", "key"]},
+    "separate": {"leaders": ["kettle", "key"]},
     "ask": {"rounds": _ROUNDS, "guesses": ["key"]},
     "guess": {"rounds": _ROUNDS, "guesses": ["key"]},
 }

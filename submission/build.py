@@ -13,11 +13,12 @@ from pathlib import Path
 
 import prompts
 from agents import ROOT
-from agents.model.files import find_model, read_json
-from agents.settings import NO_MODEL, SHIPPED, Settings
+from agents.model.files import find_model, read_json, with_local_files
+from agents.settings import AUTO, NO_MODEL, SHIPPED, Settings
 from arena import InputError
 from arena.archives import MAX_ARCHIVE_BYTES
-from keywords.base import FILES
+from arena.calibration import Track, calibrate, stored, with_weights
+from keywords.base import FILES, FOLDER
 from submission import MANIFEST, MANIFEST_FORMAT
 from submission.pack import pack
 from submission.targets import Target
@@ -36,6 +37,7 @@ def build(
     out: Path,
     merged: Path | None = None,
     say: Callable[[str], None] = lambda step: None,
+    track: Track = iter,
 ) -> None:
     """`merged` is the model with the settings' adapter merged in, if they name one."""
     if settings.adapter and merged is None:
@@ -48,14 +50,23 @@ def build(
         has_model = settings.model != NO_MODEL
         if has_model:
             check_model(settings.model, target)
-            source = merged or find_model(settings.model)
+            local = with_local_files(settings)
             target.vendor(stage / "vendor")
             say("Quantizing the model and recording its logits")
             from submission.weights import write_model
 
-            write_model(source, stage / "model")
+            model = write_model(merged or Path(local.model), stage / "model")
+            if AUTO in settings.weights.values():
+                # On the 4-bit weights themselves, since those are what ships.
+                fitted = stored(local, four_bit=True) or calibrate(local, True, model, track)
+                settings = with_weights(settings, fitted)
+            del model
         shipped = replace(
-            settings, model="../model" if has_model else NO_MODEL, adapter="", prompts=""
+            settings,
+            model="../model" if has_model else NO_MODEL,
+            adapter="",
+            prompts="",
+            knowledge="",
         )
         (stage / SHIPPED.relative_to(ROOT)).write_text(shipped.to_json(), encoding="utf-8")
         files |= {p.relative_to(stage).as_posix(): p for p in stage.rglob("*") if p.is_file()}
@@ -78,8 +89,8 @@ def _source_files(settings: Settings) -> dict[str, Path]:
     """Named kinds of file only, so that nothing else in these folders can ship."""
     patterns = ["main.py", "agents/**/*.py", "keywords/*.py", "prompts/*.py", "keywords/NOTICE"]
     paths = [path for pattern in patterns for path in ROOT.glob(pattern)]
-    paths += [ROOT / "keywords" / name for name in FILES]
     files = {path.relative_to(ROOT).as_posix(): path for path in paths}
+    files |= {f"keywords/{name}": Path(settings.knowledge or FOLDER, name) for name in FILES}
     templates = prompts.Prompts(settings.prompts)
     files |= {f"prompts/{name}.jinja": templates.path(name) for name in prompts.EXAMPLES}
     return {name: path for name, path in files.items() if "/." not in name}

@@ -11,8 +11,9 @@ import typer
 from agents.model import ModelError
 from agents.settings import SettingsError
 from arena import InputError
+from keywords import KnowledgeError
 from prompts import PromptError
-from twentyq import build, compare, eval, play, settings, validate
+from twentyq import build, calibrate, compare, eval, knowledge, play, settings, validate
 from twentyq.terminal import printable
 
 app = typer.Typer(
@@ -22,9 +23,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (play, build, validate, eval, compare, settings):
+for module in (play, build, validate, eval, compare, calibrate, settings):
     name = module.__name__.rpartition(".")[2]
     app.command(name)(module.command)
+app.add_typer(knowledge.app, name="knowledge")
 
 
 def _stop(number: int, frame: object) -> None:
@@ -42,6 +44,8 @@ def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app(eval.with_default_answers(sys.argv[1:]), prog_name="twentyq")
+    except KnowledgeError as error:
+        sys.exit("\n".join(f"Error: {printable(line)}" for line in str(error).splitlines()))
     except (InputError, ModelError, PromptError, SettingsError, OSError) as error:
         sys.exit(f"Error: {printable(str(error))}")
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,7 +12,7 @@ import typer
 
 from arena import InputError
 from twentyq.settings import ConfigOption, ModelOption, SetOption, resolve
-from twentyq.terminal import note, say
+from twentyq.terminal import note, say, track
 
 
 def command(
@@ -44,6 +45,6 @@ def command(
             from finetune.merge import merge
 
             merged = merge(settings.model, settings.adapter, Path(scratch))
-        build(settings, TARGETS[target], out, merged, note)
+        build(settings, TARGETS[target], out, merged, note, partial(track, "Calibrating"))
     say(f"Wrote {out} ({out.stat().st_size / 1e6:,.0f} MB).")
     say(f"Check it: twentyq validate {shlex.quote(str(out))}")

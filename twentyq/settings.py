@@ -9,8 +9,9 @@ from typing import Annotated
 
 import typer
 
-from agents.model.files import find_adapter, find_model
+from agents.model.files import with_local_files
 from agents.settings import (
+    AUTO,
     CPU_STAND_IN,
     DEFAULTS,
     GPU_MODEL,
@@ -18,6 +19,7 @@ from agents.settings import (
     Settings,
     SettingsError,
     anchored,
+    has_gpu,
     load_settings,
     parse_assignment,
     read_settings,
@@ -55,16 +57,31 @@ def resolve(
     if chosen.model == NO_MODEL and (chosen.guesser == "prompted" or chosen.adapter):
         raise SettingsError('The prompted guesser and adapters need a model, but model is "none".')
     Prompts(chosen.prompts).check()
+    if chosen.knowledge:
+        from keywords.base import load_knowledge
+
+        load_knowledge(chosen.knowledge)
     return chosen
 
 
-def downloaded(settings: Settings, say: Callable[[str], None], announce: bool) -> Settings:
-    """Fetches the model now, so that no move waits for a download."""
+def downloaded(
+    settings: Settings, say: Callable[[str], None], announce: bool, calibrated: bool = True
+) -> Settings:
+    """Fetches the model now, so that no move waits for a download, and adds its fitted weights."""
     if settings.model == NO_MODEL:
         say("Model: none, the knowledge base alone")
         return settings
-    say(f"Model: {settings.model}, thinking for {settings.thinking_time:g} s a move")
+    local = with_local_files(settings)
+    say(
+        f"Model: {settings.model}"
+        + f", thinking for {settings.thinking_time:g} s a move" * calibrated
+    )
     if announce and settings.model == CPU_STAND_IN["model"]:
         say(f"Without a GPU it stands in for {GPU_MODEL}, which `twentyq build` uses.")
-    adapter = settings.adapter and str(find_adapter(settings.adapter))
-    return replace(settings, model=str(find_model(settings.model)), adapter=adapter)
+    if calibrated:
+        from arena.calibration import stored, with_weights
+
+        local = with_weights(local, stored(local, has_gpu()))
+        if AUTO in local.weights.values():
+            say("Its weights are cautious defaults; `twentyq calibrate` fits them.")
+    return local

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
 from rich.console import Console
 from rich.text import Text
 
 console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
 errors = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, stderr=True)
+Item = TypeVar("Item")
 
 
 def printable(text: str) -> str:
@@ -23,3 +27,16 @@ def say(*parts: str | tuple[str, str]) -> None:
 def note(text: str) -> None:
     """Prints a line to stderr, beside whatever stdout is piped to."""
     errors.print(printable(text))
+
+
+def track(description: str, items: Sequence[Item]) -> Iterable[Item]:
+    """With a progress bar on stderr, or a line for each tenth when that is not a terminal."""
+    from rich.progress import track
+
+    if errors.is_terminal:
+        yield from track(items, description, console=errors, transient=True)
+        return
+    for done, item in enumerate(items, 1):
+        yield item
+        if 10 * done // len(items) > 10 * (done - 1) // len(items):
+            note(f"{description}: {done / len(items):.0%}")

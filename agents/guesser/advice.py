@@ -1,4 +1,7 @@
-"""Brings the language model into the belief: it proposes candidates and rescores the leaders."""
+"""Brings the language model into the belief.
+
+It proposes candidates, rescores the leaders, and writes questions that separate them.
+"""
 
 from __future__ import annotations
 
@@ -9,16 +12,17 @@ from os.path import commonprefix
 import numpy as np
 
 from agents import spelling
-from agents.counsel import Counsel
+from agents.counsel import Counsel, new_question
 from agents.guesser.belief import Belief, Candidates, likelihood
 from agents.rules import GuesserView, Round
 from keywords.base import logit, sigmoid
+from keywords.words import Array
 
 _LEADERS = 12
 # Until the leaders hold this much, the knowledge base has more to teach than the model.
-_WORTH_ASKING, _LATE_ROUND = 0.25, 12
-# A proposal's prior at model_weight 1: a tenth of an ordinary listed word's.
-_PROPOSAL_PRIOR = 5e-6
+_WORTH_ASKING, _LATE_ROUND = 0.25, 14
+# A proposal's prior at a weight of 1: about half that of an obscure word that was written once.
+_PROPOSAL_PRIOR = 2e-6
 _NAME = re.compile(r"[a-z][a-z'-]{1,14}( [a-z][a-z'-]{0,14}){0,2}")
 
 
@@ -31,46 +35,71 @@ class Adviser:
         self._judged: dict[tuple[str, str], float] = {}
 
     def advised(self, candidates: Candidates, view: GuesserView, counsel: Counsel) -> Candidates:
-        leaders = candidates.leaders(_LEADERS)
-        if sum(chance for _, chance in leaders) < _WORTH_ASKING and len(view.rounds) < _LATE_ROUND:
+        if not (leaders := _leaders_worth_asking(candidates, view)):
             return candidates
         about_meaning = [played for played in view.rounds if not spelling.parse(played.question)]
-        weight, is_new = counsel.settings.model_weight, view.rounds != self._consulted
+        weight, is_new = counsel.settings.weight("guesser"), view.rounds != self._consulted
         if view.rounds[: len(self._consulted or ())] != self._consulted:
             self._judged.clear()  # Another game.
         if is_new:
-            self._proposals = _propose(
-                candidates, [text for text, _ in leaders], about_meaning, counsel
-            )
-        prior = _PROPOSAL_PRIOR * weight
+            self._proposals = _propose(candidates, leaders, about_meaning, counsel)
+        prior = _PROPOSAL_PRIOR * max(weight, 0.01)
         candidates = self._belief.with_proposals(candidates, self._proposals, prior, view)
-        texts = [text for text, _ in candidates.leaders(_LEADERS)]
-        # Question by question, so that time runs out for all the leaders alike.
-        pairs = [(text, question) for question, _ in about_meaning for text in texts]
-        if is_new and (unjudged := [pair for pair in pairs if pair not in self._judged]):
-            self._judged.update(zip(unjudged, counsel.judge(unjudged, share=0.6), strict=False))
+        leaders = [text for text, _ in candidates.leaders(_LEADERS)]
+        if is_new:
+            # The latest first: the model may have written it, so that only it can judge it.
+            self._judge(leaders, [question for question, _ in reversed(about_meaning)], counsel)
         self._consulted = view.rounds
-        return self._rescored(candidates, texts, about_meaning, weight)
-
-    def _rescored(
-        self, candidates: Candidates, texts: list[str], rounds: list[Round], weight: float
-    ) -> Candidates:
-        """Moves mass among the leaders only: the model has not seen the other words."""
-        forms = [candidates.words.won_by([text]) for text in texts]
-        chosen = np.concatenate(forms)
-        leaders = candidates.take(chosen)
-        rescored = leaders.joint.copy()
-        for played in rounds:
-            judged = np.array([self._judged.get((text, played.question), np.nan) for text in texts])
-            if np.isfinite(judged).any():
-                # Centred, which cancels a model's general leaning to yes or no.
-                opinion = np.nan_to_num(logit(judged) - np.nanmean(logit(judged)))
-                truth = self._belief.truth(leaders, played.question)
-                revised = sigmoid(logit(truth) + weight * opinion.repeat(list(map(len, forms))))
-                rescored *= likelihood(played, revised) / likelihood(played, truth)
+        # Mass moves among the leaders only, since the model has not seen the other words.
+        chosen = candidates.words.won_by(leaders)
+        before = candidates.take(chosen)
+        after = before.joint.astype(float)
+        for played in about_meaning:
+            truth = self._belief.truth(before, played.question)
+            revised = self._revised(before, leaders, played.question, weight)
+            after *= likelihood(played, revised) / likelihood(played, truth)
         joint = candidates.joint.copy()
-        joint[:, chosen] = rescored * (leaders.joint.sum() / rescored.sum())
+        joint[:, chosen] = after * (before.joint.sum() / after.sum())
         return replace(candidates, joint=joint)
+
+    def own_questions(
+        self, candidates: Candidates, view: GuesserView, counsel: Counsel
+    ) -> dict[str, Array]:
+        """What the model would ask of the leaders, if anything, with each word's chance of yes."""
+        weight = counsel.settings.weight("guesser")
+        if not weight or not (leaders := _leaders_worth_asking(candidates, view)):
+            return {}
+        reply = counsel.write(counsel.prompts.render("separate", leaders=leaders), "Is it", 20, 0.4)
+        if not (question := new_question("Is it" + reply, view)) or spelling.parse(question):
+            return {}
+        self._judge(leaders, [question], counsel)
+        return {question: self._revised(candidates, leaders, question, weight)}
+
+    def _judge(self, leaders: list[str], questions: list[str], counsel: Counsel) -> None:
+        # Question by question, so that time runs out for all the leaders alike.
+        pairs = [(text, question) for question in questions for text in leaders]
+        if unjudged := [pair for pair in pairs if pair not in self._judged]:
+            self._judged.update(zip(unjudged, counsel.judge(unjudged, share=0.6), strict=False))
+
+    def _revised(
+        self, candidates: Candidates, leaders: list[str], question: str, weight: float
+    ) -> Array:
+        """Each word's chance of a yes, with the model's opinion of the leaders added."""
+        log_odds = logit(self._belief.truth(candidates, question))
+        if judged := [text for text in leaders if (text, question) in self._judged]:
+            opinions = logit(np.array([self._judged[text, question] for text in judged]))
+            # Centred, which cancels a model's general leaning to yes or no.
+            for text, opinion in zip(judged, opinions - opinions.mean(), strict=True):
+                log_odds[candidates.words.won_by([text])] += weight * opinion
+        return sigmoid(log_odds)
+
+
+def _leaders_worth_asking(candidates: Candidates, view: GuesserView) -> list[str]:
+    leaders = candidates.leaders(_LEADERS)
+    is_time = (
+        sum(chance for _, chance in leaders) >= _WORTH_ASKING or len(view.rounds) >= _LATE_ROUND
+    )
+    return [text for text, _ in leaders] if is_time else []
 
 
 def _propose(

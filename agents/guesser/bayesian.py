@@ -18,7 +18,8 @@ _SHOWN = 4
 class BeliefGuesser:
     def __init__(self, knowledge: KnowledgeBase, settings: Settings) -> None:
         self._knowledge = knowledge
-        self._handshake = settings.handshake
+        self._may_spell = settings.spelling != "never"
+        self._handshake = settings.handshake if self._may_spell else "never"
         self._belief = Belief(knowledge, settings.keyword_mix)
         self._adviser = Adviser(self._belief)
 
@@ -28,7 +29,9 @@ class BeliefGuesser:
         if may_offer and self._handshake == "always":
             return Move(Handshake.wording)
         candidates = self._candidates(view, counsel)
-        question = best_question(view, candidates, self._belief, self._knowledge, may_offer)
+        question = best_question(
+            view, candidates, self._belief, self._knowledge, self._may_spell, may_offer
+        )
         return Move(question)
 
     def guess(self, view: GuesserView, counsel: Counsel | None = None) -> Move:

@@ -11,7 +11,8 @@ import numpy as np
 
 from agents import spelling
 from agents.guesser import partners
-from agents.meaning import HEAD_LIKENESS, meanings_of
+from agents.meaning import meanings_of
+from agents.meaning.evidence import LIKENESS
 from agents.rules import GuesserView, Round
 from keywords.base import UNKNOWN, KnowledgeBase
 from keywords.matching import accepted_keys
@@ -124,9 +125,7 @@ class Belief:
         compounds = []
         for stem in stems:
             words, meanings, shares = self._knowledge.compounds(stem)
-            compounds.append(
-                Candidates.of(words, meanings, self._prior[stem] * shares, HEAD_LIKENESS)
-            )
+            compounds.append(Candidates.of(words, meanings, self._prior[stem] * shares, LIKENESS))
         closed = ~np.isin(shortlist.words.texts, listed.words.texts[stems])
         return joined([shortlist.take(closed), self._updated(joined(compounds), view)]).shortlist()
 
@@ -137,7 +136,7 @@ class Belief:
         if not texts:
             return shortlist
         meanings, listed = zip(*map(self._knowledge.meaning_of, texts), strict=True)
-        likeness = np.where(listed, 1, HEAD_LIKENESS)
+        likeness = np.where(listed, 1, LIKENESS)
         new = Candidates.of(
             Words.of(texts), np.array(meanings), np.full(len(texts), prior), likeness
         )
@@ -157,9 +156,10 @@ class Belief:
                     words.before(stem + "!") & ~words.before(stem) & (candidates.likeness == 0)
                 ] = 0.5
             return truth
-        if (column := meanings_of(self._knowledge).bank_question(question)) is None:
+        if not (found := meanings_of(self._knowledge).bank_question(question)):
             return np.full(len(words), 0.5, np.float32)
-        answers = self._knowledge.answers_to(column)
+        answers = self._knowledge.answers_to(found[0])
+        answers = answers if found[1] else 1 - answers
         usual = answers[UNKNOWN]
         result: Array = usual + candidates.likeness * (answers[candidates.meanings] - usual)
         return result

@@ -5,15 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from agents.counsel import Counsel
+from agents.counsel import Counsel, new_question
 from agents.guesser import Move
 from agents.model import ModelError
 from agents.rules import GuesserView
 
 _ATTEMPTS = 4
-_QUESTION = re.compile(
-    r"\b(?:Is|Are|Was|Were|Does|Do|Did|Can|Could|Would|Has|Have) \w+ [^?.!\n]{3,200}\?"
-)
 # Up to four words and then a stop, so that neither chat nor a cut-off word is played.
 _GUESS = re.compile(r"\W*(?:an? |the )?(\w[\w'-]{0,19}(?: [\w'-]{1,20}){0,3})[.,!\"*\n]", re.I)
 
@@ -24,11 +21,9 @@ class UnusableReplyError(ModelError):
 
 class PromptedGuesser:
     def ask(self, view: GuesserView, counsel: Counsel | None = None) -> Move:
-        def question_in(reply: str) -> str | None:
-            match = _QUESTION.search("Is" + reply)
-            return match[0] if match and not view.has_asked(match[0]) else None
-
-        return _first_usable("ask", "Is", view, counsel, question_in)
+        return _first_usable(
+            "ask", "Is", view, counsel, lambda rest: new_question("Is" + rest, view)
+        )
 
     def guess(self, view: GuesserView, counsel: Counsel | None = None) -> Move:
         def guess_in(reply: str) -> str | None:

@@ -26,6 +26,7 @@ def best_question(
     candidates: Candidates,
     belief: Belief,
     knowledge: KnowledgeBase,
+    may_spell: bool,
     offer_handshake: bool,
 ) -> str:
     spelt = _spelling_questions(candidates) + [Handshake.wording] * offer_handshake
@@ -36,8 +37,10 @@ def best_question(
     spelling_truths = np.column_stack([belief.truth(candidates, question) for question in spelt])
     parts = _moments(candidates, spelling_truths), _moments(sample, sample.answers(knowledge))
     kinds, true, unsure = np.concatenate(parts, axis=-1)
-    horizon = min(_HORIZON, ROUNDS - 1 - len(view.rounds))
+    horizon = min(_HORIZON, ROUNDS - 1 - len(view.rounds)) * may_spell
     values = _values(kinds, true, unsure, families, horizon)
+    if not may_spell:
+        values[: len(spelt)] = -np.inf
     ranked = (questions[index] for index in map(int, np.argsort(-values, kind="stable")))
     return next(question for question in ranked if not view.has_asked(question))
 

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from agents.model import ModelError
+from agents.settings import Settings
 
 _DESCRIPTION_FILES = (
     "config.json",
@@ -36,6 +38,11 @@ def find_model(name: str, *, weights: bool = True) -> Path:
                 "format; a gated model's files download only once its licence is accepted."
             )
     return folder
+
+
+def with_local_files(settings: Settings) -> Settings:
+    adapter = settings.adapter and str(find_adapter(settings.adapter))
+    return replace(settings, model=str(find_model(settings.model)), adapter=adapter)
 
 
 def find_adapter(name: str) -> Path:

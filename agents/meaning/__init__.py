@@ -1,0 +1,86 @@
+"""What the knowledge base says about a question of meaning, however it is worded."""
+
+from __future__ import annotations
+
+from functools import cache, cached_property
+
+import numpy as np
+
+from agents.meaning import wording
+from agents.meaning.evidence import Evidence
+from keywords.base import KnowledgeBase, sigmoid
+from keywords.matching import is_match
+
+_CATEGORIES = {"thing": "thing", "place": "place", "location": "place", "person": "person"}
+_PLACE_CATEGORIES = ("place", "places", "country", "city", "landmark")
+_KIND_OF = 0.97
+
+
+class Meanings:
+    def __init__(self, knowledge: KnowledgeBase) -> None:
+        self._knowledge = knowledge
+        self._exact = {question: column for column, question in enumerate(knowledge.questions)}
+
+    def bank_question(self, question: str) -> tuple[int, bool] | None:
+        """The bank's question that asks the same (True) or the opposite (False), if there is one."""
+        if question in self._exact:
+            return self._exact[question], True
+        return self._by_content.get(_content_key(question))
+
+    def probability(self, keyword: str, category: str, question: str) -> float:
+        """Exactly 0 or 1 only where the answer is certain."""
+        text, known = wording.tidy(question), self._evidence.known(keyword)
+        noun = wording.noun_asked(text)
+        if noun in _CATEGORIES and category:
+            return float(_CATEGORIES[noun] == _category(category))
+        if noun and is_match(noun, keyword):
+            return 1.0
+        if found := self.bank_question(question):
+            chance = float(known.answers[found[0]])
+            return chance if found[1] else 1 - chance
+        if len(parts := wording.alternatives(text)) > 1 and not wording.affirmed(text):
+            return max(self.probability(keyword, category, part) for part in parts)
+        if (affirmed := wording.affirmed(text)) is not None:
+            return 1 - self.probability(keyword, category, affirmed)
+        if noun and (word := self._knowledge.find(noun)) is not None:
+            is_synonym = known.is_listed and self._knowledge.meanings[word] == known.meaning
+            kinds = [*keyword.split()[-1:], *known.kinds]
+            if is_synonym or any(is_match(noun, kind) for kind in kinds):
+                return _KIND_OF
+        return float(sigmoid(np.array(self._evidence.log_odds(keyword, question))).clip(0.02, 0.98))
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        return Evidence(self._knowledge)
+
+    @cached_property
+    def _by_content(self) -> dict[frozenset[str], tuple[int, bool]]:
+        arrays = self._knowledge.arrays
+        meanings = zip(
+            arrays["wording_questions"].tolist(),
+            (arrays["wording_signs"] > 0).tolist(),
+            strict=True,
+        )
+        pairs = list(
+            zip(map(_content_key, self._knowledge.lines("wordings")), meanings, strict=True)
+        )
+        return {key: meaning for key, meaning in reversed(pairs) if key}
+
+
+@cache
+def meanings_of(knowledge: KnowledgeBase) -> Meanings:
+    return Meanings(knowledge)
+
+
+def _content_key(question: str) -> frozenset[str]:
+    """Keeps what tells "Is it a car?" from "Is it related to cars?" and "Is it in a car?"."""
+    text = wording.tidy(question).replace("associated with", "related to")
+    words = {word.removesuffix("s") for word in wording.content(text)}
+    links = {"related", "in", "on", "have", "has"} & set(text.split())
+    return frozenset(words and words | links)
+
+
+def _category(category: str) -> str:
+    if category.lower() in _PLACE_CATEGORIES:
+        return "place"
+    return "person" if category.lower() in ("person", "people") else "thing"

@@ -1,0 +1,141 @@
+"""The evidence on a question that is not in the bank. knowledge/evidence.py fits its weights."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from agents.meaning import wording
+from keywords.base import UNKNOWN, KnowledgeBase, logit
+from keywords.encoder import unit
+from keywords.matching import is_match
+from keywords.words import Array
+
+# How far a word that is not listed is taken to be like the nearest one that is.
+LIKENESS = 0.8
+_SIZES = {
+    "tiny": -1,
+    "pocket": -1,
+    "holdable": -1,
+    "breadbox": 1,
+    "heavy": 1,
+    "huge": 1,
+    "house-sized": 1,
+}
+_NEIGHBOURS = 30
+
+
+@dataclass(frozen=True)
+class Known:
+    """What the knowledge base holds on one keyword."""
+
+    meaning: int
+    is_listed: bool
+    answers: Array
+    kinds: list[str]
+
+
+class Evidence:
+    def __init__(self, knowledge: KnowledgeBase) -> None:
+        self._knowledge = knowledge
+        texts = [" ".join(wording.content(text.lower())) for text in knowledge.lines("wordings")]
+        self._wordings = np.array([knowledge.encode(text) for text in texts])
+        self._columns = knowledge.arrays["wording_questions"]
+        self._signs = knowledge.arrays["wording_signs"]
+        self._usual = knowledge.answers(np.array([UNKNOWN]))[0]
+        self._spread = np.sqrt(self._usual * (1 - self._usual) + 0.02)
+        ids = knowledge.lines("question_ids")
+        self._size = np.array([_SIZES.get(name, 0) for name in ids])
+        self.known = lru_cache(256)(self._known)
+
+    def log_odds(self, keyword: str, question: str) -> float:
+        arrays = self._knowledge.arrays
+        hidden = arrays["evidence_weights"] @ self.features(keyword, question)
+        return float(arrays["evidence_output"] @ np.tanh(hidden + arrays["evidence_bias"]))
+
+    def features(self, keyword: str, question: str) -> Array:
+        text, known = wording.tidy(question), self.known(keyword)
+        words = wording.content(text)
+        asked = self._knowledge.encode(" ".join(words))
+        return np.array(
+            [
+                *self._from_the_bank(known, asked),
+                *self._from_associations(keyword, known, asked, words),
+                *self._from_the_noun(keyword, known, text, words),
+                "related" in text or "associated" in text,
+                len(words) ** 0.5,
+            ]
+        )
+
+    def _from_the_bank(self, known: Known, asked: Array) -> list[float]:
+        """The answers to the most similar questions, through a narrow, a middling and a wide lens."""
+        similarity = self._wordings @ asked
+        nearest = float(similarity.max())
+        log_odds = logit(known.answers)[self._columns] * self._signs
+        surprise = ((known.answers - self._usual) / self._spread)[self._columns] * self._signs
+        features = [nearest, float(np.max(similarity * (log_odds > 0)))]
+        for sharpness in (40, 14, 6):
+            weights = np.exp(sharpness * (similarity - nearest))
+            weights /= weights.sum()
+            features += [
+                weights @ log_odds * nearest**3,
+                weights @ surprise,
+                weights @ surprise * nearest**3,
+            ]
+        return features
+
+    def _from_associations(
+        self, keyword: str, known: Known, asked: Array, words: list[str]
+    ) -> list[float]:
+        """How near the question is to the keyword's name, definition, kinds, settings and kin."""
+        knowledge = self._knowledge
+        name = knowledge.encode(keyword)
+        is_written = known.is_listed and known.meaning < len(knowledge.vectors)
+        described = knowledge.vectors[known.meaning] if is_written else name
+        contexts = knowledge.headings_of(known.meaning)[:40], known.kinds[:30], words
+        headings, kinds, each_word = (
+            np.array([knowledge.encode(text) for text in texts or [""]]) for texts in contexts
+        )
+        # The labelled things that the question brings to mind, and whether it answers like them.
+        typical = np.argpartition(knowledge.vectors[: knowledge.labelled] @ asked, -_NEIGHBOURS)
+        kinship = unit(knowledge.answers(typical[-_NEIGHBOURS:]) - self._usual) @ unit(
+            known.answers - self._usual
+        )
+        return [
+            name @ asked,
+            described @ asked,
+            (each_word @ described).max(),
+            (headings @ asked).max(),
+            (kinds @ asked).max(),
+            kinship.mean(),
+            np.sort(kinship)[-3:].mean(),
+        ]
+
+    def _from_the_noun(
+        self, keyword: str, known: Known, text: str, words: list[str]
+    ) -> list[float]:
+        """For "Is it a kind of X?" and "Is it bigger than an X?"."""
+        noun = wording.noun_asked(text)
+        is_noun = bool(noun) and self._knowledge.find(noun) is not None
+        kinds = [*keyword.lower().split(), *known.kinds]
+        size = 0.0
+        if compared := wording.comparison(text):
+            size = compared[1] * float(
+                (known.answers - self.known(compared[0]).answers) @ self._size
+            )
+        return [
+            is_noun,
+            is_noun and any(is_match(noun, kind) for kind in kinds),
+            any(is_match(word, kind) for word in words[:20] for kind in kinds),
+            bool(compared),
+            2 * np.tanh(size),
+        ]
+
+    def _known(self, keyword: str) -> Known:
+        meaning, is_listed = self._knowledge.meaning_of(keyword)
+        answers = self._knowledge.answers(np.array([meaning]))[0]
+        if not is_listed:
+            answers = self._usual + LIKENESS * (answers - self._usual)
+        return Known(meaning, is_listed, answers, self._knowledge.kinds_of(meaning))

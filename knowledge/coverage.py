@@ -1,0 +1,31 @@
+"""How much of a keyword file the vocabulary lists, and how surprising its keywords are."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from arena.episode import Keyword
+from keywords.base import UNKNOWN, KnowledgeBase
+
+
+def coverage(
+    knowledge: KnowledgeBase, keywords: Sequence[Keyword], mix: Mapping[str, float]
+) -> dict[str, Any]:
+    """`mean_bits` is over the listed keywords: -log2 of the prior of all the guesses that win."""
+    prior = knowledge.prior(mix) * (knowledge.meanings != UNKNOWN)
+    bits, missing = [], []
+    for keyword in keywords:
+        found = knowledge.words.won_by([keyword.text, *keyword.alts])
+        if (knowledge.meanings[found] != UNKNOWN).any():
+            bits.append(-np.log2(max(prior[found].sum(), 1e-12)))
+        else:
+            missing.append(keyword.text)
+    return {
+        "keywords": len(keywords),
+        "listed": len(bits) / len(keywords),
+        "mean_bits": float(np.mean(bits)) if bits else None,
+        "missing": missing,
+    }

@@ -1,0 +1,38 @@
+"""`twentyq calibrate`."""
+
+from __future__ import annotations
+
+import json
+from functools import partial
+
+from agents.settings import NO_MODEL, has_gpu
+from arena import InputError
+from twentyq.eval import JsonOption
+from twentyq.settings import ConfigOption, ModelOption, SetOption, downloaded, resolve
+from twentyq.terminal import note, say, track
+
+
+def command(
+    model: ModelOption = None,
+    as_json: JsonOption = False,
+    config: ConfigOption = None,
+    assignments: SetOption = None,
+) -> None:
+    """Measure a model or adapter, and fit its weights for both roles."""
+    settings = resolve(config, assignments, model, local=True)
+    if settings.model == NO_MODEL:
+        raise InputError("There is no model to calibrate. Give --model.")
+    settings = downloaded(settings, note, announce=model is None, calibrated=False)
+
+    from agents.model.loading import load_model
+    from arena.calibration import calibrate
+
+    loaded = load_model(settings.model, settings.adapter)
+    result = calibrate(settings, has_gpu(), loaded, partial(track, "Calibrating"))
+    if as_json:
+        print(json.dumps(result, indent=1))
+        return
+    scores = "the model {model:.1%}, the knowledge base {knowledge:.1%}, together {together:.1%}"
+    say(f"Right on {result['examples']} examples: {scores.format_map(result['accuracy'])}")
+    say("Weights: ", ", ".join(f"{name} {value:g}" for name, value in result["weights"].items()))
+    say("They are stored, and apply whenever this model plays.")

@@ -1,0 +1,142 @@
+"""`twentyq knowledge`."""
+
+from __future__ import annotations
+
+import json
+import shlex
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from agents.settings import NO_MODEL
+from arena import InputError
+from twentyq.eval import JsonOption
+from twentyq.settings import ConfigOption, ModelOption, SetOption, downloaded, resolve
+from twentyq.terminal import note, say, track
+
+app = typer.Typer(help="Inspect, extend and rebuild the knowledge base.", no_args_is_help=True)
+_FOLDER_HELP = "Your own keywords and questions."
+OwnFolder = Annotated[Path | None, typer.Argument(metavar="[FOLDER]", help=_FOLDER_HELP)]
+
+
+@app.command()
+def build(
+    folder: OwnFolder = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="By default FOLDER/built, or else twentyq's own arrays."),
+    ] = None,
+    wordnet: Annotated[Path | None, typer.Option(metavar="DIR", help="WordNet 3.0's dict.")] = None,
+) -> None:
+    """Rebuild the arrays from the source text, with your own keywords and questions."""
+    from keywords.base import FOLDER
+    from knowledge.source import SOURCE, read_source
+
+    read_source([SOURCE, *([folder] if folder else [])])  # Mistakes show before torch loads.
+    from knowledge.build import build
+
+    out = out or (folder / "built" if folder else FOLDER)
+    build(out, folder, wordnet, note)
+    use = f" Use it with: --set knowledge={shlex.quote(str(out))}" * (out != FOLDER)
+    say(f"Wrote {out}.{use}")
+
+
+@app.command()
+def check(folder: OwnFolder = None) -> None:
+    """Check the source text, and list the likely things that no question separates."""
+    from knowledge.gaps import inseparable
+    from knowledge.source import SOURCE, read_source
+
+    source = read_source([SOURCE, *([folder] if folder else [])])
+    sets = inseparable(source)
+    for words in sets:
+        say(", ".join(words))
+    say(
+        f"No question separates the {sum(map(len, sets))} likely things in the {len(sets)} sets above."
+    )
+    say(
+        f"No mistakes in {len(source.questions)} questions and {len(source.labelled):,} labelled keywords."
+    )
+
+
+@app.command()
+def label(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help=_FOLDER_HELP)],
+    model: ModelOption = None,
+    limit: Annotated[
+        int, typer.Option(metavar="N", min=0, help="How many of twentyq's likeliest keywords.")
+    ] = 8000,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Ask those every question, not only yours.")
+    ] = False,
+    config: ConfigOption = None,
+    assignments: SetOption = None,
+) -> None:
+    """Have your model answer the questions, into FOLDER/labels. Run it again to resume."""
+    settings = resolve(config, assignments, model, local=True)
+    if settings.model == NO_MODEL:
+        raise InputError("Labelling needs a model. Give --model.")
+    from agents.model import LanguageModel
+    from arena.cache import fingerprint
+    from knowledge.label import cells_to_label, label
+    from prompts import Prompts
+
+    if everything:
+        folder.mkdir(parents=True, exist_ok=True)
+    if not (cells := cells_to_label(folder, limit, everything)):
+        raise InputError(
+            f"{folder} has no keywords or questions. To relabel twentyq's, give --all."
+        )
+    local = downloaded(settings, note, announce=model is None, calibrated=False)
+
+    def load() -> LanguageModel:
+        from agents.model.loading import load_model
+
+        return load_model(local.model, local.adapter)
+
+    identity = fingerprint(local.model, local.adapter)
+    count = label(
+        folder, cells, load, identity, Prompts(settings.prompts), partial(track, "Labelling")
+    )
+    say(f"Labelled {count:,} answers; {len(cells) - count:,} were there already.")
+    say(f"Next: twentyq knowledge build {shlex.quote(str(folder))}")
+
+
+@app.command()
+def show(
+    word: Annotated[list[str], typer.Argument(metavar="WORD")],
+    config: ConfigOption = None,
+    assignments: SetOption = None,
+) -> None:
+    """Print what is known of a word."""
+    settings = resolve(config, assignments, None, local=False)
+    from keywords.base import load_knowledge
+    from knowledge.describe import describe
+
+    for line in describe(load_knowledge(settings.knowledge), " ".join(word), settings.keyword_mix):
+        say(line)
+
+
+@app.command()
+def coverage(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A list, CSV or Kaggle's JSON.")],
+    as_json: JsonOption = False,
+    config: ConfigOption = None,
+    assignments: SetOption = None,
+) -> None:
+    """Show how many of a file's keywords are listed, and their cost in bits."""
+    settings = resolve(config, assignments, None, local=False)
+    from arena.keyword_files import read_keywords
+    from keywords.base import load_knowledge
+    from knowledge.coverage import coverage
+
+    keywords = read_keywords(file)
+    result = coverage(load_knowledge(settings.knowledge), keywords, settings.keyword_mix)
+    if as_json:
+        print(json.dumps(result, indent=1))
+        return
+    say(f"Listed: {result['listed']:.1%} of {result['keywords']} keywords (--json names the rest)")
+    if result["mean_bits"] is not None:
+        say(f"Their mean cost under the prior: {result['mean_bits']:.2f} bits")
