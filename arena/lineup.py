@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import ast
-import hashlib
-from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property, partial
@@ -21,8 +19,8 @@ from arena.partners import SIMULATED, Answering, ask_person, from_sheet, simulat
 from arena.players import Bisection, ModelAlone, OwnSeat
 from arena.seats import ProcessSeat, Seat
 from arena.sheet import Sheet
-from keywords.base import FILES, FOLDER
 from arena.table import find_main, strangers_environment
+from keywords.base import FILES, FOLDER
 
 GUESSERS = ("twentyq", "prompted", "bisection")
 PARTNERS = (*SIMULATED, "twentyq", "model", "person", "sheet")

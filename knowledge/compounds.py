@@ -13,7 +13,7 @@ from keywords.words import Array
 from knowledge.embedding import Embedder
 from knowledge.prior import Form
 
-_MODIFIERS, _HEADS, _RANK = 8000, 2500, 48
+_MODIFIERS, _HEADS, _RANK = 12000, 3000, 48
 # A word that stands alone may still enter a compound, though less readily.
 _ALONE = 0.12
 

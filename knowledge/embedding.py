@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from rich.progress import track
 
 from keywords.words import Array
 
@@ -28,7 +27,7 @@ class Embedder:
 
     def __call__(self, texts: Sequence[str]) -> Array:
         """A unit vector for each text."""
-        if missing := sorted(set(texts) - self._vectors.keys()):
+        if missing := sorted({text for text in texts if text not in self._vectors}):
             self._encode(missing)
             self._save()
         return np.array([self._vectors[text] for text in texts], dtype=np.float32)
@@ -41,7 +40,7 @@ class Embedder:
         tokenizer, network = self._encoder
         rows = tokenizer(texts, truncation=True, max_length=_MAX_TOKENS)["input_ids"]
         by_length = sorted(range(len(texts)), key=lambda index: len(rows[index]))
-        for first in track(range(0, len(texts), _BATCH), "Embedding", transient=True):
+        for first in range(0, len(texts), _BATCH):
             chosen = by_length[first : first + _BATCH]
             batch = tokenizer.pad({"input_ids": [rows[i] for i in chosen]}, return_tensors="pt")
             sums = (network(**batch).last_hidden_state * batch["attention_mask"][..., None]).sum(1)
@@ -57,6 +56,7 @@ class Embedder:
 
     @cached_property
     def _encoder(self) -> tuple[Any, Any]:
-        from transformers import AutoModel, AutoTokenizer
+        from transformers import AutoModel, AutoTokenizer, logging
 
+        logging.disable_progress_bar()
         return AutoTokenizer.from_pretrained(ENCODER), AutoModel.from_pretrained(ENCODER).eval()

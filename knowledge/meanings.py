@@ -15,8 +15,8 @@ MAX_LENGTH = 36
 _PLAIN_NAME = re.compile(r"[a-z][a-z '-]{2,29}")
 _ARTIFACT, _FOOD, _OBJECT = 6, 13, 17
 # What one mention adds to a name's weight.
-_FAMILIARITY = {1: 1.0, 2: 1.6, 3: 2.4, 4: 3.2, 5: 4.0}
-_LABELLED, _SYNONYM = 1.5, 0.5
+_FAMILIARITY = {1: 0.35, 2: 1.0, 3: 2.8, 4: 5.0, 5: 6.0}
+_LABELLED, _SYNONYM = 1.3, 0.6
 
 
 @dataclass

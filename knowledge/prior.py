@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -16,9 +16,11 @@ from knowledge.meanings import MAX_LENGTH, Meaning
 from knowledge.probe import fit_probe
 
 # Each category's share for (written words, WordNet's); things leave the rest to compounds.
-_SHARES = {"things": (0.8, 0.06), "places": (0.9, 0.1), "people": (0.85, 0.15)}
+_SHARES = {"things": (0.83, 0.06), "places": (0.9, 0.1), "people": (0.85, 0.15)}
 COMPOUND_SHARE = 1 - sum(_SHARES["things"])
-_PLURAL, _RESPACED = 0.15, 0.02
+_PLURAL, _RESPACED = 0.1, 0.02
+# A keyword list has each thing once, however often people think of it.
+_FLATTENING = 0.8
 
 
 class Form(NamedTuple):
@@ -32,13 +34,15 @@ def weighted_forms(meanings: list[Meaning], vectors: Array) -> list[Form]:
     """A form's meaning counts from 1, after UNKNOWN."""
     is_written = np.array([any(meaning.weights.values()) for meaning in meanings])
     # The written words are the ones that people pick, so their neighbours are likelier too.
-    probe = fit_probe(vectors, is_written[:, None], rank=4, steps=600)
+    probe = fit_probe(vectors, is_written[:, None], rank=4, effort=0.1)
     likeness = sigmoid(probe.log_odds(vectors)[:, 0]) + 0.003
-    pools: dict[tuple[str, bool], dict[tuple[str, int], float]] = defaultdict(Counter)
+    pools: dict[tuple[str, bool], dict[tuple[str, int], float]] = defaultdict(
+        lambda: defaultdict(float)
+    )
     for index, meaning in enumerate(meanings):
         pool = pools[meaning.category, bool(is_written[index])]
         for name, written in meaning.weights.items():
-            weight = written or likeness[index] * _commonness(name)
+            weight = written**_FLATTENING or likeness[index] * _commonness(name)
             varies = meaning.category == "things" and (written or weight > 2)
             for text, share in _spellings(name) if varies else [(name, 1.0)]:
                 if len(text) <= MAX_LENGTH:

@@ -9,7 +9,7 @@ from torch import nn
 
 from keywords.words import Array
 
-_RANK = 64
+_RANK, _STEPS = 64, 6000
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,9 @@ class Probe:
         return result
 
 
-def fit_probe(vectors: Array, labels: Array, rank: int = _RANK, steps: int = 6000) -> Probe:
+def fit_probe(vectors: Array, labels: Array, rank: int = _RANK, effort: float = 1) -> Probe:
     """A label may be NaN, for unknown."""
+    steps = int(_STEPS * effort)
     torch.manual_seed(0)
     body = nn.Sequential(
         nn.LayerNorm(vectors.shape[1]),

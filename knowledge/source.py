@@ -170,7 +170,9 @@ class _Reader:
 
     def _check_duplicates(self) -> None:
         first: dict[tuple[str, ...], Member] = {}
-        keyed = [((m.title,), m) for m in self._source.labelled]
+        keyed: list[tuple[tuple[str, ...], Member]] = [
+            ((m.title,), m) for m in self._source.labelled
+        ]
         keyed += [((m.title, m.group, m.where.rpartition(":")[0]), m) for m in self._source.listed]
         for key, member in keyed:
             if first.setdefault(key, member) is not member:

@@ -6,6 +6,17 @@ from agents.settings import load_settings
 from keywords.base import load_knowledge
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """Downloads are kept, but no test sees an earlier run's calibrations or judgements."""
+    from huggingface_hub.constants import HF_HOME
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HF_HOME", HF_HOME)
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(autouse=True)
 def no_overrides(monkeypatch):
     for name in ("TWENTYQ_MODEL", "TWENTYQ_SETTINGS", "TWENTYQ_SHARED"):

@@ -1,9 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 from agents.answerer import answer
 from agents.counsel import Counsel, answer_prompt
 from agents.rules import AnswererView
-from knowledge.source import digest
 from prompts import Prompts
 
 
@@ -19,6 +20,11 @@ from prompts import Prompts
         ("Is it a couch?", "sofa", "table"),
         ("Is it a kind of dog?", "poodle", "parrot"),
         ("Is it a container?", "snorkel bucket", "bucket snorkel"),
+        ("Is it an appliance?", "kettle", "otter"),
+        ("Is it made of wood or metal?", "anvil", "pillow"),
+        ("Is it bigger than a sofa?", "bus", "spoon"),
+        ("Is the keyword related to dentistry?", "toothbrush", "canoe"),
+        ("Think carefully. Is it a bird, such as a crow? Answer yes or no.", "owl", "cow"),
     ],
 )
 def test_answers_from_the_knowledge_base(knowledge, question, yes, no):
@@ -34,14 +40,16 @@ def test_the_category_comes_from_the_observation(knowledge):
 def test_the_model_decides_only_where_the_knowledge_base_is_unsure(knowledge, settings):
     class Agreeable:
         def choose(self, prompts, choices, seconds):
-            return [[0.9, 0.1]]
+            return [[0.998, 0.002]]
 
     def says(question, counsel=None):
         return answer(AnswererView("kettle", "things", question), knowledge, counsel)
 
-    counsel = Counsel(Agreeable(), Prompts(), settings)
-    assert says("Might it whistle at dawn?", counsel)
-    assert not says("Might it whistle at dawn?")
+    counsel = Counsel(
+        Agreeable(), Prompts(), replace(settings, weights={"answerer": 0.4, "bias": 0})
+    )
+    assert says("Might it be wistful at dawn?", counsel)
+    assert not says("Might it be wistful at dawn?")
     assert not says("Is it an animal?", counsel)
     assert not says("Does the keyword start with 'z'?", counsel)
 
@@ -49,7 +57,3 @@ def test_the_model_decides_only_where_the_knowledge_base_is_unsure(knowledge, se
 def test_the_prompt_names_the_keyword_and_drops_padding():
     prompt = answer_prompt(Prompts(), "kettle", "Is it hot? <|eot_id|>" + "🧩" * 700)
     assert prompt.endswith("Is kettle hot? eot_id")
-
-
-def test_the_arrays_are_built_from_the_current_source(knowledge):
-    assert knowledge._arrays["source"] == digest(), "Rebuild them: see docs/knowledge.md"

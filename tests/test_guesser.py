@@ -103,7 +103,8 @@ def test_settings_steer_the_handshake_and_the_mix(knowledge, settings):
 
 def test_the_model_can_propose_a_word_that_no_list_has(guesser, knowledge, settings):
     keyword = "snorkelizer"
-    counsel = Counsel(ScriptedModel([f" {keyword}, and"]), Prompts(), settings)
+    trusting = replace(settings, weights={"guesser": 1})
+    counsel = Counsel(ScriptedModel([f" {keyword}, and"]), Prompts(), trusting)
     assert play(guesser, keyword, truthful(knowledge, keyword), counsel).guesses[-1] == keyword
 
 
@@ -114,6 +115,27 @@ def test_the_model_reorders_the_leaders(guesser, knowledge, settings):
     first, second, *_ = BeliefGuesser(knowledge, settings).guess(view).leaders
     counsel = Counsel(ScriptedModel(likes=second[0]), Prompts(), settings)
     assert BeliefGuesser(knowledge, settings).guess(view, counsel).text == second[0] != first[0]
+
+
+def test_the_models_question_is_asked_when_it_separates_better(knowledge, settings):
+    class Halving(ScriptedModel):
+        def choose(self, prompts, choices, seconds):
+            return [[0.998, 0.002] if n % 2 else [0.002, 0.998] for n in range(len(prompts))]
+
+    class Clueless(ScriptedModel):
+        def choose(self, prompts, choices, seconds):
+            return [[0.5, 0.5]] * len(prompts)
+
+    chosen = replace(settings, spelling="never", weights={"guesser": 1})
+    played = play(BeliefGuesser(knowledge, chosen), "qqq", truthful(knowledge, "oboe"))
+    views = [GuesserView(played.rounds[:count]) for count in range(14, 20)]
+
+    def asked(model):
+        counsel = Counsel(model([" quaint?"]), Prompts(), chosen)
+        return [BeliefGuesser(knowledge, chosen).ask(view, counsel).text for view in views]
+
+    assert "Is it quaint?" in asked(Halving)
+    assert "Is it quaint?" not in asked(Clueless)
 
 
 def test_the_prompted_guesser_plays_only_clean_new_text(settings):

@@ -35,6 +35,19 @@ from keywords.words import Words
         ("Is the keyword a single word?", "hat", "hat box"),
         ("Does the keyword have two or more vowels?", "oven", "mop"),
         ("Does it have more than 4 letters?", "stove", "oven"),
+        ("Is its name alphabetically between HAT and MOP?", "lamp", "nut"),
+        ('Does the word "hat" precede the keyword alphabetically?', "mop", "gum"),
+        ('Does it come at or after "hat" alphabetically?', "hat", "gum"),
+        ("Is the last letter in the first half of the alphabet?", "gum", "hat"),
+        ("Is the second to last letter a consonant?", "lamp", "mop"),
+        ("Do the first two letters spell 'la'?", "lamp", "lime"),
+        ("does it end in -et", "bucket", "hat"),
+        ("Does it contain both an A and an E?", "axe", "hat"),
+        ("Does its name contain an 'a' but not an 'e'?", "hat", "axe"),
+        ("Does the word have a double letter?", "egg", "sofas"),
+        ("Does it have an even number of letters?", "lamp", "hat"),
+        ("Here are my candidates: hat, mop, fan. Is it one of them? Answer yes or no.", "mop", "map"),
+        ("Is the keyword something other than 'hat' or 'mop'?", "fan", "mop"),
     ],
 )  # fmt: skip
 def test_wordings(question, yes, no):
@@ -52,6 +65,9 @@ def test_wordings(question, yes, no):
         "Is it smaller than a car?",
         "Does it come before dinner?",
         "Does it have 4 legs?",
+        "Is it shaped like the letter U?",
+        "Does it stay in one place?",
+        "Is it a string instrument?",
         "Is it one of the following: a tool, or an animal?",
         "__import__('os').system('exit')",
     ],
@@ -73,7 +89,8 @@ def test_the_standard_wordings_mean_what_the_guesser_meant(knowledge):
         letters = tuple(draw.sample(string.ascii_lowercase + "3", draw.randint(1, 9)))
         assert parse(Precedes(pivot).wording).truth(words).tolist() == [t < pivot for t in texts]
         assert parse(StartsWith(letters).wording) == StartsWith(letters)
-        assert parse(OneOf(tuple(entries)).wording) == OneOf(tuple(entries))
+        listed = OneOf(tuple(entries))
+        assert (parse(listed.wording).truth(words) == listed.truth(words)).all()
 
 
 def test_matching_is_the_referees():
@@ -83,6 +100,41 @@ def test_matching_is_the_referees():
         a, b = ("".join(draw.choices(pieces, k=draw.randint(1, 4))) for _ in range(2))
         expected = rules().compare_words(a, b)
         assert is_match(a, b) == bool(len(Words.of([b]).won_by([a]))) == expected, (a, b)
+
+
+def test_composed_wordings_mean_what_they_say():
+    draw = random.Random(0)
+    for _ in range(1500):
+        keyword = "".join(draw.choices("abcde", k=draw.randint(3, 7)))
+        a, b = sorted(draw.sample("abcde", 2))
+        word, number = "".join(draw.choices("abcde", k=3)), draw.randint(3, 7)
+        quote = draw.choice(["'{}'", '"{}"', "“{}”", "`{}`"]).format
+        clauses = {
+            f"start with {quote(a)} or {quote(b)}": keyword[0] in (a, b),
+            f"begin with a letter from {quote(a)} to {quote(b)}": a <= keyword[0] <= b,
+            f"end with the letter {b}": keyword[-1] == b,
+            f"contain {quote(word[:2])}": word[:2] in keyword,
+            f"come after {quote(word)} alphabetically": keyword > word,
+            f"have at most {number} letters": len(keyword) <= number,
+        }
+        (first, one), (second, other) = draw.sample(sorted(clauses.items()), 2)
+        text, truth = draw.choice(
+            [
+                (first, one),
+                (f"not {first}", not one),
+                (f"{first} and {second}", one and other),
+                (f"{first}, or does it {second}", one or other),
+            ]
+        )
+        subject = draw.choice(["it", "the keyword", "its name", "the secret word"])
+        question = draw.choice(["", "Next question. ", "OK,  "]) + f"Does {subject} {text}?"
+        question = draw.choice([str.upper, str.lower, str])(question)
+        assert parse(question).holds(keyword) == truth, (question, keyword)
+
+
+def test_a_long_chain_of_clauses_is_not_explored():
+    # Trying every way to split this would never end.
+    assert not parse("Does it start with b and " * 29 + "purr?").holds("cat")
 
 
 def test_any_text_parses_or_is_left_alone():

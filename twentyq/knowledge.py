@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import shlex
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -35,6 +36,8 @@ def build(
     from knowledge.source import SOURCE, read_source
 
     read_source([SOURCE, *([folder] if folder else [])])  # Mistakes show before torch loads.
+    if not find_spec("wordfreq"):
+        raise InputError("Building needs word frequencies. Run: pip install wordfreq")
     from knowledge.build import build
 
     out = out or (folder / "built" if folder else FOLDER)
@@ -53,11 +56,9 @@ def check(folder: OwnFolder = None) -> None:
     sets = inseparable(source)
     for words in sets:
         say(", ".join(words))
+    say(f"No question separates the {sum(map(len, sets))} likely things in those sets.")
     say(
-        f"No question separates the {sum(map(len, sets))} likely things in the {len(sets)} sets above."
-    )
-    say(
-        f"No mistakes in {len(source.questions)} questions and {len(source.labelled):,} labelled keywords."
+        f"No mistakes in {len(source.questions):,} questions and {len(source.labelled):,} keywords."
     )
 
 

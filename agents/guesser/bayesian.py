@@ -6,13 +6,15 @@ from agents.counsel import Counsel
 from agents.guesser import Move
 from agents.guesser.advice import Adviser
 from agents.guesser.belief import Belief, Candidates
-from agents.guesser.questions import best_question
-from agents.rules import GuesserView
+from agents.guesser.questions import best_of_the_bank, options, spelling_questions
+from agents.rules import ROUNDS, GuesserView
 from agents.settings import Settings
 from agents.spelling import Handshake
 from keywords.base import KnowledgeBase
 
 _SHOWN = 4
+# What is learnt of the partner pays over about this many rounds.
+_HORIZON = 8
 
 
 class BeliefGuesser:
@@ -29,10 +31,15 @@ class BeliefGuesser:
         if may_offer and self._handshake == "always":
             return Move(Handshake.wording)
         candidates = self._candidates(view, counsel)
-        question = best_question(
-            view, candidates, self._belief, self._knowledge, self._may_spell, may_offer
-        )
-        return Move(question)
+        spelt = [*spelling_questions(candidates), *[Handshake.wording] * may_offer]
+        truths = {q: self._belief.truth(candidates, q) for q in spelt if self._may_spell}
+        horizon = min(_HORIZON, ROUNDS - 1 - len(view.rounds)) * self._may_spell
+        of_meaning = best_of_the_bank(view, candidates, self._knowledge, horizon)
+        best = max([of_meaning, *options(view, candidates, truths, horizon)])
+        if counsel and best is of_meaning:
+            own = self._adviser.own_questions(candidates, view, counsel)
+            best = max([best, *options(view, candidates, own, horizon)])
+        return Move(best.question)
 
     def guess(self, view: GuesserView, counsel: Counsel | None = None) -> Move:
         leaders = self._candidates(view, counsel).leaders(_SHOWN)

@@ -2,47 +2,83 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
-from agents.guesser.belief import Belief, Candidates
+from agents.guesser.belief import Candidates
 from agents.guesser.partners import FALSE_ALARM, HIT, SHORT_LIST, Family, family_of
-from agents.rules import MAX_QUESTION, ROUNDS, GuesserView
-from agents.spelling import Handshake, OneOf, Precedes, StartsWith, parse
+from agents.rules import MAX_QUESTION, GuesserView
+from agents.spelling import OneOf, Precedes, StartsWith, parse
 from keywords.base import KnowledgeBase
 from keywords.words import Array
 
 _LONGEST_LIST = 30
 _MEANING_SAMPLE = 600
-# What is learnt of the partner pays over about this many rounds.
-_HORIZON = 8
+# What a sure win at the next guess is worth, in bits.
+_GUESS = 2.5
 # No question of meaning splits the candidates as cleanly as the alphabet does.
 _MEANING_EFFICIENCY = 0.8
 
 
-def best_question(
+class Option(NamedTuple):
+    value: float
+    question: str
+
+
+def options(
+    view: GuesserView, candidates: Candidates, truths: Mapping[str, Array], horizon: int
+) -> Iterator[Option]:
+    """These questions, given each word's chance of a yes."""
+    if truths:
+        yield from _valued(
+            view,
+            candidates,
+            list(truths),
+            np.column_stack(list(truths.values())),
+            horizon,
+            [family_of(parse(question)) for question in truths],
+        )
+
+
+def best_of_the_bank(
+    view: GuesserView, candidates: Candidates, knowledge: KnowledgeBase, horizon: int
+) -> Option:
+    sample = candidates.shortlist(_MEANING_SAMPLE)
+    families = [Family.MEANING] * len(knowledge.questions)
+    return next(
+        _valued(view, sample, knowledge.questions, sample.answers(knowledge), horizon, families)
+    )
+
+
+def _valued(
     view: GuesserView,
     candidates: Candidates,
-    belief: Belief,
-    knowledge: KnowledgeBase,
-    may_spell: bool,
-    offer_handshake: bool,
-) -> str:
-    spelt = _spelling_questions(candidates) + [Handshake.wording] * offer_handshake
-    questions = [*spelt, *knowledge.questions]
-    families = [family_of(parse(question)) for question in spelt]
-    families += [Family.MEANING] * len(knowledge.questions)
-    sample = candidates.shortlist(_MEANING_SAMPLE)
-    spelling_truths = np.column_stack([belief.truth(candidates, question) for question in spelt])
-    parts = _moments(candidates, spelling_truths), _moments(sample, sample.answers(knowledge))
-    kinds, true, unsure = np.concatenate(parts, axis=-1)
-    horizon = min(_HORIZON, ROUNDS - 1 - len(view.rounds)) * may_spell
-    values = _values(kinds, true, unsure, families, horizon)
-    if not may_spell:
-        values[: len(spelt)] = -np.inf
-    ranked = (questions[index] for index in map(int, np.argsort(-values, kind="stable")))
-    return next(question for question in ranked if not view.has_asked(question))
+    questions: list[str],
+    truths: Array,
+    horizon: int,
+    families: list[Family],
+) -> Iterator[Option]:
+    """Those not yet asked, best first."""
+    kinds, true, unsure = _moments(candidates, truths)
+    values = _values(kinds, true, unsure, families, horizon) + _GUESS * _next_guess(
+        candidates, truths, families
+    )
+    for index in np.argsort(-values, kind="stable").tolist():
+        if not view.has_asked(questions[index]):
+            yield Option(float(values[index]), questions[index])
+
+
+def _next_guess(candidates: Candidates, truths: Array, families: list[Family]) -> Array:
+    """The chance that the guess after each question wins."""
+    top = np.argsort(-candidates.mass * (candidates.likeness > 0))[:12]
+    joint = candidates.joint[:, top] / (candidates.mass @ candidates.stands_for)
+    hit, false_alarm = HIT[:, families], FALSE_ALARM[:, families]
+    yes = joint.T @ false_alarm + (joint.T @ (hit - false_alarm)) * truths[top]
+    chance: Array = yes.max(axis=0) + (joint.sum(axis=0)[:, None] - yes).max(axis=0)
+    return chance
 
 
 def _moments(candidates: Candidates, truths: Array) -> Array:
@@ -74,7 +110,7 @@ def _values(
     return values
 
 
-def _spelling_questions(candidates: Candidates) -> list[str]:
+def spelling_questions(candidates: Candidates) -> list[str]:
     """The nearest to an even split that each standard wording offers."""
     mass = candidates.mass * candidates.stands_for
     mass /= mass.sum()

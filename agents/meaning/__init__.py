@@ -8,7 +8,7 @@ import numpy as np
 
 from agents.meaning import wording
 from agents.meaning.evidence import Evidence
-from keywords.base import KnowledgeBase, sigmoid
+from keywords.base import KnowledgeBase, logit, sigmoid
 from keywords.matching import is_match
 
 _CATEGORIES = {"thing": "thing", "place": "place", "location": "place", "person": "person"}
@@ -22,7 +22,7 @@ class Meanings:
         self._exact = {question: column for column, question in enumerate(knowledge.questions)}
 
     def bank_question(self, question: str) -> tuple[int, bool] | None:
-        """The bank's question that asks the same (True) or the opposite (False), if there is one."""
+        """The bank's question that asks the same (True) or the opposite (False), if any."""
         if question in self._exact:
             return self._exact[question], True
         return self._by_content.get(_content_key(question))
@@ -36,7 +36,9 @@ class Meanings:
         if noun and is_match(noun, keyword):
             return 1.0
         if found := self.bank_question(question):
-            chance = float(known.answers[found[0]])
+            # Guessers ask what splits their candidates, so a rare yes is less rare when asked.
+            own, usual = logit(np.array([known.answers[found[0]], self._evidence.usual[found[0]]]))
+            chance = float(sigmoid(own - 0.5 * min(usual, 0)))
             return chance if found[1] else 1 - chance
         if len(parts := wording.alternatives(text)) > 1 and not wording.affirmed(text):
             return max(self.probability(keyword, category, part) for part in parts)

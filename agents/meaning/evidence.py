@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -42,10 +43,11 @@ class Evidence:
         self._knowledge = knowledge
         texts = [" ".join(wording.content(text.lower())) for text in knowledge.lines("wordings")]
         self._wordings = np.array([knowledge.encode(text) for text in texts])
+        self._roles = np.array([wording.role(text.lower()) for text in knowledge.lines("wordings")])
         self._columns = knowledge.arrays["wording_questions"]
         self._signs = knowledge.arrays["wording_signs"]
-        self._usual = knowledge.answers(np.array([UNKNOWN]))[0]
-        self._spread = np.sqrt(self._usual * (1 - self._usual) + 0.02)
+        self.usual = knowledge.answers(np.array([UNKNOWN]))[0]
+        self._spread = np.sqrt(self.usual * (1 - self.usual) + 0.02)
         ids = knowledge.lines("question_ids")
         self._size = np.array([_SIZES.get(name, 0) for name in ids])
         self.known = lru_cache(256)(self._known)
@@ -55,31 +57,35 @@ class Evidence:
         hidden = arrays["evidence_weights"] @ self.features(keyword, question)
         return float(arrays["evidence_output"] @ np.tanh(hidden + arrays["evidence_bias"]))
 
-    def features(self, keyword: str, question: str) -> Array:
+    def features(self, keyword: str, question: str, hidden: Array | None = None) -> Array:
+        """`hidden` marks wordings of the bank to do without, for training."""
         text, known = wording.tidy(question), self.known(keyword)
         words = wording.content(text)
         asked = self._knowledge.encode(" ".join(words))
+        similarity = 0.9 * (self._wordings @ asked) + 0.1 * (self._roles == wording.role(text))
+        if hidden is not None:
+            similarity[hidden] = 0
         return np.array(
             [
-                *self._from_the_bank(known, asked),
+                *self._from_the_bank(known, similarity),
+                *(wording.role(text) == role for role in range(wording.ROLES)),
                 *self._from_associations(keyword, known, asked, words),
                 *self._from_the_noun(keyword, known, text, words),
-                "related" in text or "associated" in text,
                 len(words) ** 0.5,
             ]
         )
 
-    def _from_the_bank(self, known: Known, asked: Array) -> list[float]:
-        """The answers to the most similar questions, through a narrow, a middling and a wide lens."""
-        similarity = self._wordings @ asked
+    def _from_the_bank(self, known: Known, similarity: Array) -> list[Any]:
+        """The answers to the most similar questions, through three lenses, narrow to wide."""
         nearest = float(similarity.max())
         log_odds = logit(known.answers)[self._columns] * self._signs
-        surprise = ((known.answers - self._usual) / self._spread)[self._columns] * self._signs
-        features = [nearest, float(np.max(similarity * (log_odds > 0)))]
+        surprise = ((known.answers - self.usual) / self._spread)[self._columns] * self._signs
+        features: list[Any] = [nearest, float(np.max(similarity * (log_odds > 0)))]
         for sharpness in (40, 14, 6):
             weights = np.exp(sharpness * (similarity - nearest))
             weights /= weights.sum()
             features += [
+                weights @ logit(self.usual)[self._columns],
                 weights @ log_odds * nearest**3,
                 weights @ surprise,
                 weights @ surprise * nearest**3,
@@ -88,7 +94,7 @@ class Evidence:
 
     def _from_associations(
         self, keyword: str, known: Known, asked: Array, words: list[str]
-    ) -> list[float]:
+    ) -> list[Any]:
         """How near the question is to the keyword's name, definition, kinds, settings and kin."""
         knowledge = self._knowledge
         name = knowledge.encode(keyword)
@@ -100,8 +106,8 @@ class Evidence:
         )
         # The labelled things that the question brings to mind, and whether it answers like them.
         typical = np.argpartition(knowledge.vectors[: knowledge.labelled] @ asked, -_NEIGHBOURS)
-        kinship = unit(knowledge.answers(typical[-_NEIGHBOURS:]) - self._usual) @ unit(
-            known.answers - self._usual
+        kinship = unit(knowledge.answers(typical[-_NEIGHBOURS:]) - self.usual) @ unit(
+            known.answers - self.usual
         )
         return [
             name @ asked,
@@ -113,9 +119,7 @@ class Evidence:
             np.sort(kinship)[-3:].mean(),
         ]
 
-    def _from_the_noun(
-        self, keyword: str, known: Known, text: str, words: list[str]
-    ) -> list[float]:
+    def _from_the_noun(self, keyword: str, known: Known, text: str, words: list[str]) -> list[Any]:
         """For "Is it a kind of X?" and "Is it bigger than an X?"."""
         noun = wording.noun_asked(text)
         is_noun = bool(noun) and self._knowledge.find(noun) is not None
@@ -137,5 +141,5 @@ class Evidence:
         meaning, is_listed = self._knowledge.meaning_of(keyword)
         answers = self._knowledge.answers(np.array([meaning]))[0]
         if not is_listed:
-            answers = self._usual + LIKENESS * (answers - self._usual)
+            answers = self.usual + LIKENESS * (answers - self.usual)
         return Known(meaning, is_listed, answers, self._knowledge.kinds_of(meaning))

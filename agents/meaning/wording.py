@@ -19,6 +19,21 @@ _COMPARISON = re.compile(
     r"(?P<noun>[\w' -]+)|\bfit (?:in|inside|into) (?:an? |the |your )?(?P<holder>[\w' -]+)"
 )
 _NEGATION = re.compile(r"\b(?:not|never)\b ?|\bnon-?(?=\w{4})|(?<=\w)n't\b|(?<=\bcan)not\b")
+_ROLES = [
+    re.compile(pattern)
+    for pattern in (
+        r"\b(related|associated)\b",
+        r"\bmade\b",
+        r"\b(found|find|see|kept|keep|lives?)\b",
+        r"\bused?\b",
+        r"^\w+ (you|people|we|a person)\b",
+        r"\b(have|contain)\b",
+        r"^(does|can|could|will)\b",
+        r"\b(an?|kind|type) \w",
+        r"",
+    )
+]
+ROLES = len(_ROLES)
 _PREPOSITIONS = "to of in on at for with from by as".split()
 _FRAME = set(
     """is are was does do did can could would it its this that the a an be of to for in on at with
@@ -41,6 +56,11 @@ def tidy(question: str) -> str:
 
 def content(text: str) -> list[str]:
     return [word for word in re.findall(r"\w+", text.replace("-", "")) if word not in _FRAME]
+
+
+def role(text: str) -> int:
+    """The part that the keyword plays: "Can you iron it?" is not "Is it made of iron?"."""
+    return next(index for index, pattern in enumerate(_ROLES) if pattern.search(text))
 
 
 def noun_asked(text: str) -> str:

@@ -1,0 +1,179 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from helpers import read_archive, run_twentyq
+
+from agents.answerer import answer
+from agents.rules import AnswererView
+from keywords import KnowledgeError
+from keywords.base import FILES, FOLDER, load_knowledge
+from knowledge.label import cells_to_label, label
+from knowledge.source import SOURCE, SourceError, digest, read_source
+from prompts import Prompts
+
+QUESTIONS = """
+animal | Is it an animal?
+mammal | Is it a mammal? | animal
+holdable | Can you hold it in one hand?
+"""
+
+
+def folder_of(path, files):
+    for name, text in files.items():
+        (path / name).parent.mkdir(parents=True, exist_ok=True)
+        (path / name).write_text(text, encoding="utf-8")
+    return path
+
+
+def test_the_arrays_are_built_from_the_current_source(knowledge):
+    assert knowledge.arrays["source"] == digest(), "Run: twentyq knowledge build"
+    assert sum((FOLDER / name).stat().st_size for name in FILES) < 20e6
+
+
+def test_the_source_has_no_mistakes_and_its_full_size(knowledge):
+    source = read_source()
+    assert knowledge.questions == [question.wording for question in source.questions.values()]
+    things = {m.names[0] for m in source.listed + source.labelled if m.category == "things"}
+    assert len(things) >= 20_000
+    assert sum(member.category == "people" for member in source.labelled) >= 3000
+
+
+def test_groups_exceptions_columns_and_implications(tmp_path):
+    files = {
+        "questions/a.txt": QUESTIONS + "yes: [pets], -dog\nunclear: bat (animal)",
+        "things/a.txt": "\ufeff[Pets] mammal\r\n5 Dog = hound, cat\r\n2 newt | -mammal animal",
+        "things/b.txt": "[pets]\nbat (animal)\n[bats] ?holdable\nbat (sport)  # Not a pet.",
+    }
+    labels = {m.title: m.labels for m in read_source([folder_of(tmp_path, files)]).labelled}
+    assert labels == {
+        "dog": {"mammal": 1, "animal": 1, "holdable": 0},
+        "cat": {"mammal": 1, "animal": 1, "holdable": 1},
+        "newt": {"mammal": 0, "animal": 1, "holdable": 1},
+        "bat (animal)": {"mammal": 1, "animal": 1, "holdable": 0.5},
+        "bat (sport)": {"holdable": 0.5},
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("things/a.txt", "[x] animal\ndog | furry", r"a\.txt:2: no question is called furry"),
+        ("things/a.txt", "[x] animal\ndog\ncat, dog", r'a\.txt:3: "dog" is already at .*a\.txt:2'),
+        (
+            "things/a.txt",
+            "[x] mammal\n\ndog | -animal",
+            r'a\.txt:3: "mammal" implies yes for "animal"',
+        ),
+        ("questions/b.txt", "beast | Is it an animal?", r"b\.txt:1: repeats the id or wording"),
+        (
+            "questions/b.txt",
+            "red | Is it red?\nyes: rose",
+            r'b\.txt:2: no keyword or group is called "rose"',
+        ),
+        ("words.txt", "fine\n(((", r"words\.txt:2"),
+        ("words.csv", "dog", "would not be read"),
+    ],
+)
+def test_the_checker_names_the_file_and_line(tmp_path, name, text, message):
+    with pytest.raises(SourceError, match=message):
+        read_source([folder_of(tmp_path, {"questions/a.txt": QUESTIONS, name: text})])
+
+
+def test_the_prior_follows_the_mix_and_the_compounds_are_new(knowledge):
+    prior = knowledge.prior({"things": 2, "places": 1, "people": 1})
+    assert np.bincount(knowledge.arrays["categories"], prior) == pytest.approx(
+        [0.5, 0.25, 0.25], abs=0.01
+    )
+    assert prior[knowledge.find("spoon")] > 20 * prior[knowledge.find("zarf")]
+    words, _, shares = knowledge.compounds(knowledge.words.position("kayak "))
+    chances = dict(zip(words.texts.tolist(), shares, strict=True))
+    assert chances["kayak paddle"] == 0, "it is listed already"
+    assert chances["kayak ladder"] > 5 * chances["kayak sauce"]
+
+
+def test_the_encoder_places_unseen_words(knowledge):
+    vector = knowledge.encode("doctor's surgery")
+    assert (
+        vector @ knowledge.encode("medical clinic") > vector @ knowledge.encode("garden shed") + 0.3
+    )
+    for keyword, question in (
+        ("Zorblax hammer", "Is it a tool?"),
+        ("cheeseburgery", "Is it a food?"),
+    ):
+        assert knowledge.find(keyword) is None
+        assert answer(AnswererView(keyword, "", question), knowledge)
+
+
+def test_show_and_coverage(tmp_path):
+    shown = run_twentyq("knowledge", "show", "garlic", "press").stdout
+    assert "listed among things" in shown
+    assert "Is it commonly found in a kitchen?" in shown
+    (tmp_path / "words.txt").write_text("Kettles\nThe Eiffel Tower\nkayak\nkayak zarf")
+    result = json.loads(
+        run_twentyq("knowledge", "coverage", tmp_path / "words.txt", "--json").stdout
+    )
+    assert (result["listed"], result["missing"]) == (0.75, ["kayak zarf"])
+    assert 10 < result["mean_bits"] < 16
+
+
+def test_labelling_resumes(tmp_path, small_model):
+    own = folder_of(tmp_path, {"questions.txt": "Does it squeak?"})
+    cells = cells_to_label(own, 5, everything=False)
+    assert [question for _, question in cells] == ["Does it squeak?"] * 5
+    assert label(own, cells[:2], lambda: small_model, "small", Prompts()) == 2
+    assert label(own, cells, lambda: small_model, "small", Prompts()) == 3
+    assert label(own, cells, None, "small", Prompts()) == 0
+
+
+def test_a_users_keywords_questions_and_labels_are_built_and_shipped(
+    tmp_path, monkeypatch, settings
+):
+    """The real builder and encoder, on a small part of the source and a one-word WordNet."""
+    from knowledge.build import build
+    from submission.build import build as build_archive
+    from submission.targets import CURRENT
+
+    names = (
+        "questions/broad.txt",
+        "things/animals.txt",
+        "places/landmarks.txt",
+        "people/people.txt",
+    )
+    base = folder_of(tmp_path / "base", {name: (SOURCE / name).read_text() for name in names})
+    wordnet = {
+        "data.noun": "00000001 05 n 01 gribble 0 000 | a small marine crustacean\n",
+        "index.noun": "gribble n 1 0 1 0 00000001\n",
+    }
+    questions = "Does it honk?\nyes: goose, blorp horn\nDoes it glow?"
+    own = folder_of(
+        tmp_path / "own", {"words.txt": "Blorp Horn\ncafé owl", "questions.txt": questions}
+    )
+    monkeypatch.setattr("knowledge.build.SOURCE", base)
+    monkeypatch.setattr("knowledge.probe._STEPS", 50)
+    monkeypatch.setattr("knowledge.distil._STEPS", 5)
+    with pytest.raises(SourceError, match="Nothing answers the question does-it-glow"):
+        build(own / "built", own, folder_of(tmp_path / "wordnet", wordnet))
+
+    class LikesOwls:
+        def choose(self, prompts, choices, seconds):
+            return [[0.99, 0.01] if "owl" in prompt else [0.01, 0.99] for prompt in prompts]
+
+    cells = [(word, "Does it glow?") for word in ("cafe owl", "goose", "zebra")]
+    label(own, cells, LikesOwls, "scripted", Prompts())
+    build(own / "built", own, tmp_path / "wordnet")
+    built = load_knowledge(str(own / "built"))
+    assert built.find("gribble") is not None
+    for question, yes, no in (
+        ("Does it honk?", "blorp horn", "zebra"),
+        ("Does it glow?", "Café owl", "goose"),
+    ):
+        assert answer(AnswererView(yes, "", question), built)
+        assert not answer(AnswererView(no, "", question), built)
+
+    build_archive(replace(settings, knowledge=str(own / "built")), CURRENT, tmp_path / "a.tar.gz")
+    shipped = read_archive(tmp_path / "a.tar.gz")
+    assert shipped["keywords/labelled.npz"] == (own / "built" / "labelled.npz").read_bytes()
+    with pytest.raises(KnowledgeError, match="missing or damaged"):
+        load_knowledge(str(own))
