@@ -22,6 +22,7 @@ CATEGORIES = ("things", "places", "people")
 LOGIT_STEP = 0.5
 # The meaning of a word that says nothing: each question's overall share of yes.
 UNKNOWN = 0
+_FEW_KINDS = 25
 _REBUILD = "Make it with `twentyq knowledge build`."
 
 
@@ -108,6 +109,11 @@ class KnowledgeBase:
             kind = self.arrays["kind_parents"][kind]
         return names
 
+    def is_specific(self, meaning: int) -> bool:
+        """Whether it is a labelled thing that few others are kinds of: a sofa, not furniture."""
+        kind = self.arrays["kinds"][meaning]
+        return meaning < self.labelled and (kind < 0 or self._kind_sizes[kind] < _FEW_KINDS)
+
     def headings_of(self, meaning: int) -> list[str]:
         """The groups and settings that the source text lists it under."""
         meanings, headings = self.arrays["filed_under"]
@@ -136,6 +142,15 @@ class KnowledgeBase:
         for text, meaning in pairs:
             found.setdefault(text.rpartition(" ")[2].removesuffix("s"), []).append(meaning)
         return found
+
+    @cached_property
+    def _kind_sizes(self) -> Array:
+        parents, kinds = self.arrays["kind_parents"], self.arrays["kinds"][: self.labelled]
+        sizes = np.zeros(len(parents), dtype=int)
+        while len(kinds := kinds[kinds >= 0]):
+            sizes += np.bincount(kinds, minlength=len(parents))
+            kinds = parents[kinds]
+        return sizes
 
     @cached_property
     def _heads(self) -> Words:

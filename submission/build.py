@@ -53,14 +53,15 @@ def build(
             local = with_local_files(settings)
             target.vendor(stage / "vendor")
             say("Quantizing the model and recording its logits")
+            from agents.model.loading import load_model
             from submission.weights import write_model
 
-            model = write_model(merged or Path(local.model), stage / "model")
+            write_model(merged or Path(local.model), stage / "model")
             if AUTO in settings.weights.values():
                 # On the 4-bit weights themselves, since those are what ships.
-                fitted = stored(local, four_bit=True) or calibrate(local, True, model, track)
+                fitted = stored(local, four_bit=True)
+                fitted = fitted or calibrate(local, True, load_model(str(stage / "model")), track)
                 settings = with_weights(settings, fitted)
-            del model
         shipped = replace(
             settings,
             model="../model" if has_model else NO_MODEL,

@@ -15,7 +15,6 @@ from safetensors.torch import save_file
 
 from agents.model import ModelError
 from agents.model.files import copy_description, read_json, weight_files
-from agents.model.inference import LocalModel
 from agents.model.loading import four_bit_settings, load_model
 from agents.model.precision import T4, choose_precision
 from agents.model.references import write_references
@@ -26,8 +25,8 @@ _LINEAR = re.compile(r"(?!.*vision_tower).*\.(q|k|v|o|gate|up|down)_proj\.weight
 _PRIVATE_KEYS = re.compile(r"_?name_or_path|token|use_auth_token|cache_dir|\w+_file")
 
 
-def write_model(source: Path, folder: Path) -> LocalModel:
-    """Writes the weights, the model's own small files and reference logits. Returns it loaded."""
+def write_model(source: Path, folder: Path) -> None:
+    """Writes the weights, the model's own small files and reference logits."""
     folder.mkdir()
     copy_description(source, folder)
     config = _with_old_names(read_json(source / "config.json"))
@@ -37,9 +36,7 @@ def write_model(source: Path, folder: Path) -> LocalModel:
     _write_json(folder / "tokenizer_config.json", _tokenizer_config(source))
     _write_shards(_quantized(source, getattr(torch, dtype)), folder)
     # Through bitsandbytes itself, so that the references also check the dequantizing loader.
-    model = load_model(str(folder), keep_packed=True)
-    write_references(model, folder)
-    return model
+    write_references(load_model(str(folder), keep_packed=True), folder)
 
 
 def _quantized(source: Path, dtype: torch.dtype) -> Iterator[dict[str, torch.Tensor]]:

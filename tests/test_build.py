@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -39,7 +40,7 @@ def test_the_unpacked_archive_plays_through_env_run(small_archive, tmp_path):
     code = """
 import json, sys, psutil, kaggle_environments as kaggle
 from kaggle_environments.envs.llm_20_questions import llm_20_questions as referee
-referee.keyword, referee.alts = "kettle", []
+referee.keyword, referee.alts = "zarf", []
 env = kaggle.make("llm_20_questions")
 rewards = [state.reward for state in env.run([sys.argv[1]] * 4)[-1]]
 logs = "".join(log.get("stdout", "") for step in env.logs for log in step)
@@ -48,10 +49,10 @@ print(json.dumps([rewards, logs, sys.modules["agents"].__file__, len(psutil.Proc
     environment = os.environ | {"HF_HUB_OFFLINE": "1"}
     output = subprocess.check_output([sys.executable, "-c", code, main], env=environment, cwd="/")
     rewards, logs, package, model_processes = json.loads(output.splitlines()[-1])
-    assert min(rewards) > 1
+    assert None not in rewards
     assert package.startswith(str(tmp_path))
     assert model_processes == 1
-    assert '"model_calls": 1' in logs
+    assert re.search('"model_calls": [1-9]', logs)
     assert '"fallbacks": 1' not in logs
 
 

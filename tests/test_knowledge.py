@@ -87,10 +87,13 @@ def test_the_prior_follows_the_mix_and_the_compounds_are_new(knowledge):
         [0.5, 0.25, 0.25], abs=0.01
     )
     assert prior[knowledge.find("spoon")] > 20 * prior[knowledge.find("zarf")]
-    words, _, shares = knowledge.compounds(knowledge.words.position("kayak "))
-    chances = dict(zip(words.texts.tolist(), shares, strict=True))
+    chances = {}
+    for stem in ("kayak ", "papaya "):
+        words, _, shares = knowledge.compounds(knowledge.words.position(stem))
+        chances.update(zip(words.texts.tolist(), shares, strict=True))
     assert chances["kayak paddle"] == 0, "it is listed already"
-    assert chances["kayak ladder"] > 5 * chances["kayak sauce"]
+    assert chances["kayak ladder"] > 2 * chances["papaya ladder"]
+    assert chances["papaya sauce"] > 2 * chances["kayak sauce"]
 
 
 def test_the_encoder_places_unseen_words(knowledge):
@@ -142,6 +145,8 @@ def test_a_users_keywords_questions_and_labels_are_built_and_shipped(
         "people/people.txt",
     )
     base = folder_of(tmp_path / "base", {name: (SOURCE / name).read_text() for name in names})
+    ids = [name for name, q in read_source().questions.items() if "broad.txt" in q.where]
+    folder_of(base, {"things/rest.txt": f"[rest] ?{' ?'.join(ids)}\nwhatsit"})
     wordnet = {
         "data.noun": "00000001 05 n 01 gribble 0 000 | a small marine crustacean\n",
         "index.noun": "gribble n 1 0 1 0 00000001\n",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache, cached_property
 
 import numpy as np
@@ -13,7 +14,7 @@ from keywords.matching import is_match
 
 _CATEGORIES = {"thing": "thing", "place": "place", "location": "place", "person": "person"}
 _PLACE_CATEGORIES = ("place", "places", "country", "city", "landmark")
-_KIND_OF = 0.97
+_KIND_OF, _NEIGHBOUR = 0.97, 0.15
 
 
 class Meanings:
@@ -49,6 +50,10 @@ class Meanings:
             kinds = [*keyword.split()[-1:], *known.kinds]
             if is_synonym or any(is_match(noun, kind) for kind in kinds):
                 return _KIND_OF
+            # A guess at its neighbour, which all the evidence of likeness would make a yes.
+            is_guess = self._knowledge.is_specific(self._knowledge.meanings[word])
+            if is_guess and re.search(r"^is \w+( \w+)? an? " + re.escape(noun), text):
+                return _NEIGHBOUR
         return float(sigmoid(np.array(self._evidence.log_odds(keyword, question))).clip(0.02, 0.98))
 
     @cached_property
