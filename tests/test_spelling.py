@@ -48,6 +48,13 @@ from keywords.words import Words
         ("Does it have an even number of letters?", "lamp", "hat"),
         ("Here are my candidates: hat, mop, fan. Is it one of them? Answer yes or no.", "mop", "map"),
         ("Is the keyword something other than 'hat' or 'mop'?", "fan", "mop"),
+        ('Is "hat" <= keyword < "mop" lexicographically?', "hat", "mop"),
+        ('In an A-Z index, is it listed above **hat**?', "gum", "mop"),
+        ("Is keyword[1] == 'a'?", "hat", "axe"),
+        ("Is it a four-letter word starting with L?", "lamp", "ladle"),
+        ("Since it doesn't start with B, does it start with C?", "cup", "mop"),
+        ("Are the first and last letters vowels?", "axe", "oven"),
+        ("Spelled backwards, does it start with M?", "gum", "mop"),
     ],
 )  # fmt: skip
 def test_wordings(question, yes, no):

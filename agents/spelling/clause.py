@@ -23,10 +23,12 @@ class Clause:
         self.texts = {token.text for token in self.tokens if token.kind != "operand"}
         self.operands = [token.text for token in self.tokens if token.kind == "operand"]
         self.is_plain = all(token.kind != "unknown" for token in self.tokens)
+        self.is_whole = self.word is None and "backwards" not in self.cues
         self.is_quoted = any(token.kind == "operand" and token.value for token in self.tokens)
         self.numbers = [token.value for token in self.tokens if token.kind == "number"]
 
     def part(self, keyword: str) -> str:
+        keyword = keyword[:: -1 if "backwards" in self.cues else 1]
         if self.cues & {"first vowel", "last vowel"}:
             return "".join(
                 re.findall("[aeiou]", keyword)[:: 1 if "first vowel" in self.cues else -1][:1]
@@ -52,7 +54,8 @@ def _with_bare_operands(tokens: list[Token]) -> list[Token]:
     called = after_operand = False
     for index, token in enumerate(tokens):
         is_last = all(later.kind == "filler" for later in tokens[index + 1 :])
-        is_affix = index >= affixes and len(token.text) < 4
+        is_spelt = is_last and result[-1:] == [Token("cue", "letter")] and cues & {"start", "end"}
+        is_affix = (index >= affixes or is_spelt) and len(token.text) < 4
         if token.kind == "unknown" and after_operand and is_ordering:
             result[-1] = Token("operand", f"{result[-1].text} {token.text}")
             continue
@@ -65,7 +68,7 @@ def _with_bare_operands(tokens: list[Token]) -> list[Token]:
         called = (
             is_joint
             or token.text in takes
-            or (called and token.text in ("than", "the", "word", "of"))
+            or (called and token.text in ("than", "the", "word", "of", "to"))
         )
     return result
 

@@ -31,14 +31,23 @@ _ASIDES = re.compile(
     r"|\(?\b(not )?(counting|starting from|ignoring|excluding|including) (from )?"
     r"(repeat\w*|duplicates|spaces|y|1|one|both( ends)?)\b\)?|, \w+ or not\b"
     r"|true or false|\band/(?=or\b)|\b(answer|reply|say) yes (?=if)"
-    r"|,? otherwise( answer| say)? no\b"
+    r"|,? otherwise( answer| say)? no\b|, (is|does)n't it(?=\?)|\(\w+ letter is \w+ 1\)"
+    r"|^(i have|below is|here is) a (?=(short)?list\b)"
+)
+_BOLD = re.compile(r"\*\*(\w+( \w+)?)\*\*(?=[?.,]|$| (in|alphabetically)\b)")
+_CHAIN = re.compile(r"""(["'][^"']*["']) ?<(=?) ?(?:the )?(?:key)?word ?(<=? ?["'])""")
+# The "and" that "a five-letter word starting with c" leaves out.
+_SILENT_AND = re.compile(
+    r"(\w[- ]letters?(?: long| word)|\d letters|(?:single|one|two)[- ]word(?: \w+)??),? "
+    r"(?:that |which )?"
+    r"(?=(?:start|begin|end|contain)\w* |with (?!no spaces))"
 )
 _LIST_OPENING = re.compile(
     r"[:?]|\b(?:potential keywords|one of|any of|none of|among|out of|the words)\b|[\[({]| - "
 )
 _LIST_CLOSING = re.compile(r"[?\])}]|\.( |$)|[,;-] (?=(is|does|could)\b)|$")
 _LIST_WORDS = re.compile(
-    r"one of|any of|none of|among|list|keywords|candidates|following|these|those| in "
+    r"one of|any of|none of|among|list|set|keywords|candidates|following|these|those| in "
 )
 _JOINT = re.compile(r",? (and|or|nor|but|while|yet) ")
 _OWN_VERB = re.compile(
@@ -48,9 +57,11 @@ _OWN_VERB = re.compile(
 )
 _VERBS = re.compile(r"\b(?:contain|include|have|start|begin|end|alphabet|dictionary)\w*")
 _PREAMBLE = re.compile(r"^.*(?:[,;:]| -) (?=(?:is|does|do|are|would|can|will)\b)")
+_PREMISE = re.compile(r"(since|because|as|given|now that|knowing)\b")
 _TAG = re.compile(r"(am i|is (that|this) )?\s*(right|correct|true)\W*|(do they|does it|is it)\W*")
 _BACK_REFERENCE = re.compile(
-    r"\b(them|those|these|mine|(before|after|on) it|is it in the"
+    r"\b(them|those|these|mine|following|this (\w+ )?(group|set|list)"
+    r"|(before|after|on|precede|follow) it|is it in the"
     r"|that (letter|word|range|set|list|one))\b"
 )
 
@@ -62,7 +73,9 @@ def parse(question: str) -> Predicate | None:
         return Precedes(standard[1])
     if standard := _STANDARD_LIST.fullmatch(question.lower()):
         return OneOf(tuple(_entries(standard[1])))
-    text = unicodedata.normalize("NFKC", question).translate(_STRAIGHT_QUOTES).lower()[:1000]
+    text = _BOLD.sub(r'"\1"', unicodedata.normalize("NFKC", question)[:1000])
+    text = text.translate(_STRAIGHT_QUOTES).lower()
+    text = _SILENT_AND.sub(r"\1 and does it ", _CHAIN.sub(r"it >\2 \1 and is it \3", text))
     text = " ".join(_ASIDES.sub("", " ".join(text.replace("\n", " . ").split())).split())
     if _HANDSHAKE.fullmatch(text):
         return Handshake()
@@ -72,7 +85,7 @@ def parse(question: str) -> Predicate | None:
     ends = [0, *(match.end() for match in re.finditer(r"[.?!] ", _masked(text))), len(text)]
     sentences = [text[start:end] for start, end in pairwise(ends)]
     # Only the last question counts. Its operands may stand in the sentence after it, or before.
-    asking = [index for index, sentence in enumerate(sentences) if "?" in _masked(sentence)]
+    asking = [index for index, text in enumerate(sentences) if re.search(r"\w.*\?", _masked(text))]
     for index in asking[-1:] or range(len(sentences))[:12]:
         before, own, after = (
             "".join(sentences[max(i, 0) : i + 1]) for i in (index - 1, index, index + 1)
@@ -84,7 +97,8 @@ def parse(question: str) -> Predicate | None:
             readings += [before.partition(": ")[2], before]
         if preamble := _PREAMBLE.match(_masked(own)):
             says = {t.text if t.kind == "cue" else t.kind for t in tokenize(own[: preamble.end()])}
-            is_idle = not says & {"operand", "place", "alphabet", "not"}
+            is_idle = not says & {"operand", "place", "alphabet", "not", "backwards"}
+            is_idle |= bool(_PREMISE.match(own))
             readings.insert(0 if is_idle else len(readings), own[preamble.end() :])
         for reading in readings:
             if found := _parse_sentence(reading):
@@ -135,15 +149,15 @@ def _parse_list(text: str) -> Predicate | None:
             continue
         tokens = [
             token
-            for token in tokenize(frame.replace(" on it", " in"))
+            for token in tokenize(re.sub(r"\bi have\b| on it", " in", frame))
             if token.kind not in ("filler", "number")
         ]
         cues = [token.text if token.kind == "cue" else "?" for token in tokens]
         if _LIST_WORDS.search(frame) and set(cues) <= {"word", "has", "contain", "not", "between"}:
             is_inside = re.search(
-                r"\b(contain|include|have|has|use)s? (?!the (\w+ ?)?word\b)", frame
+                r"(?<!\bi )\b(contain|include|have|has|use)s? (?!the (\w+ ?)?word\b)", frame
             )
-            if is_inside or all(len(entry) == 1 for entry in entries):
+            if is_inside or all(len(entry) == 1 for entry in entries[:-1] or entries):
                 return None
             listed = OneOf((*entries, *entries[-1].split(" and ")))
             return Combined(np.logical_not, (listed,)) if "not" in cues else listed

@@ -19,7 +19,7 @@ from agents.spelling.predicates import Combined, OneOf, Precedes, Predicate, Sta
 from agents.spelling.tokens import Token
 
 _CLASSES = {"vowel": "aeiou", "consonant": "bcdfghjklmnpqrstvwxyz"}
-_UNMISTAKABLE = {"letter", "alphabet", "spelling", "text", *_CLASSES}
+_UNMISTAKABLE = {"letter", "alphabet", "spelling", "text", "palindrome", *_CLASSES}
 _COUNTS = {"more": operator.gt, "fewer": operator.lt, "least": operator.ge, "most": operator.le}
 _SUBJECTS = ("keyword", "it", "name", "word")
 
@@ -41,6 +41,8 @@ def parse_clause(text: str) -> Predicate | None:
 
 def _repeats(clause: Clause) -> Predicate | None:
     cues, part = clause.cues, clause.part
+    if "palindrome" in cues or cues >= {"same", "backwards"}:
+        return Test(lambda keyword: keyword == keyword[::-1])
     if cues >= {"same", "all", "word", "start"}:
         return Test(
             lambda keyword: len({word[0] for word in keyword.split()}) == 1 < len(keyword.split())
@@ -96,7 +98,7 @@ def _count(clause: Clause) -> Predicate | None:
         return None
     if cues & {"even", "odd"}:
         return Test(lambda keyword: count(keyword) % 2 == ("odd" in cues))
-    if len(numbers) == 2 and cues & {"between", "through"}:
+    if len(numbers) == 2 and clause.texts & {"between", "through", "to"}:
         return Test(lambda keyword: numbers[0] <= count(keyword) <= numbers[1])
     if len(numbers) == len(limits := [t.text for t in clause.tokens if t.text in _COUNTS]) == 2:
         bounds = list(zip(map(_COUNTS.__getitem__, limits), numbers, strict=True))
@@ -150,7 +152,7 @@ def _order(clause: Clause) -> Predicate | None:
         tests.append(
             [[operator.gt, operator.ge], [operator.lt, operator.le]][is_before][is_equal_too]
         )
-    if tests == [operator.lt] and clause.word is None and not clause.letters:
+    if tests == [operator.lt] and clause.is_whole and not clause.letters:
         return Precedes(operands[0])
     join = any if len(tests) == 2 and "or" in clause.texts else all
     return Test(
@@ -169,8 +171,13 @@ def _letters(clause: Clause) -> Predicate | None:
     )
     if not options or cues & {*ORDERS, "even", "odd"}:
         return None
+    join = any if clause.texts & {"or", "nor"} else all
+    if len(clause.letters) == 2 and clause.letters[0].stop != clause.letters[1].start:
+        is_paired = len(options) == 2 and join is all  # "Are the first and last letters b and t?"
+        wanted = [options[:1], options[1:]] if is_paired else [options, options]
+        tests = list(zip(clause.letters, wanted, strict=True))
+        return Test(lambda k: join(part(k)[at] in allowed for at, allowed in tests))
     if cues >= {"start", "end"} and not clause.letters:
-        join = any if "or" in clause.texts else all
         first, last = (options[:1], options[1:]) if len(options) == 2 else (options, options)
         return Test(lambda k: join([part(k).startswith(first), part(k).endswith(last)]))
     # "The second and third letters" are one stretch.
@@ -209,7 +216,7 @@ def _letters(clause: Clause) -> Predicate | None:
             return Test(lambda keyword: not set(part(keyword)[where]).isdisjoint(options))
         options = ("".join(options),)
     if where.start in (0, None):
-        if is_single and size == 1 and clause.word is None:
+        if is_single and size == 1 and clause.is_whole:
             return StartsWith(options)
         return Test(lambda keyword: part(keyword).startswith(options))
     if where.stop is None:

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
+from difflib import get_close_matches
 from string import ascii_lowercase
 from typing import NamedTuple
+
+from agents.spelling.phrases import in_plain_cues
 
 QUOTED = re.compile(r""""[^"]*"|(?<!\w)'(?:[^']|'(?=\w))+?'(?!\w)""")
 _TOKEN = re.compile(r"'_'|-?\w+(?:['-]\w\w+)*|[-<>]")
@@ -20,7 +23,8 @@ FILLER = frozenset(
     what's very actually term phrase whole entire one ones which where something look
     candidates potential keywords options choices items things entries possibilities guesses
     shortlist listed match matches member perhaps maybe separate distinct correct think guess
-    wrote write down some point exact happen consider try let's
+    wrote write down some point exact happen consider try let's mine yours
+    check whether possible candidate
     """.split()
 )
 _CUE_WORDS = {
@@ -30,7 +34,7 @@ _CUE_WORDS = {
     "vowel": "vowel vowels",
     "consonant": "consonant consonants",
     "start": "start starts starting started begin begins beginning initial prefix prefixed "
-    "open opens startswith commence commences lead leads",
+    "open opens opening startswith commence commences lead leads",
     "end": "end ends endswith ending suffix finish finishes terminate terminates "
     "conclude concludes close closes",
     "contain": "contain contains containing include includes included feature features "
@@ -38,7 +42,8 @@ _CUE_WORDS = {
     "find",
     "has": "have has having got with in use uses using need needs require requires take "
     "takes write",
-    "before": "before precede precedes preceding earlier smaller prior ahead lower sooner <",
+    "before": "before precede precedes preceding earlier smaller prior ahead lower sooner < "
+    "b4 befor preceed preceeds",
     "after": "after follow follows later larger bigger past beyond behind higher succeed >",
     "more": "more greater longer over exceed exceeds above",
     "fewer": "fewer less shorter under below",
@@ -58,6 +63,8 @@ _CUE_WORDS = {
     "same": "same identical matching",
     "ordered": "ordered",
     "words": "wordcount",
+    "palindrome": "palindrome palindromic",
+    "backwards": "backwards backward reversed reverse",
     "even": "even",
     "odd": "odd",
     "not": "not never without absent missing lack lacks outside false neither no avoid "
@@ -67,79 +74,14 @@ _CUE_WORDS = {
     "resembles looks vitamin vitamins keys logo symbol teach teaches mail "
     "envelope stamped painted sign sound sounds syllable syllables rhyme rhymes "
     "mean means abbreviation abbreviated hold holds store stores type onit "
-    "backwards backward reversed category categories",
+    "category categories practice life",
 }
 _CUES = {word: cue for cue, words in _CUE_WORDS.items() for word in words.split()}
+_OFTEN_MISSPELT = ("alphabetical", "alphabetically", "lexicographically", "consonant")
 _NUMBERS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen twenty""".split()
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _END_OF_ALPHABET = re.compile(r"\b(first|last) (\w+) letters (of|in) the (english )?alphabet")
-_CONNECTORS = "or|and|nor|to|through|thru"
-_REWRITES = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in {
-        r"n't\b|\b(other than|anything but|except( for)?|apart from"
-        r"|different from|differ from|none of)\b": " not",
-        r"\b(ignoring|regardless of) \w+|case-insensitive\w*|\bin (any"
-        r"|either) order\b|(\w+ )?or not\b": "",
-        r"\bin (that|this|the same)( exact)? order\b": "ordered",
-        r"\b(comes?|appears?|listed|be|sorts?) first\b(?! letter)": "before",
-        r"\bthe (five|5) vowels\b": "vowel",
-        r"\b(any|a|some|same) letter\b.*\b(more than once|twice|multiple times)": "repeated letter",
-        r"\b(right|just|immediately) after the first( one| letter)?": "second letter",
-        r"\b(right|just|immediately) before the last( one| letter)?": "second last letter",
-        r"\b(second|first|last) one(?= (start|begin|end|contain|have))": r"\1 word",
-        r"\b(less|fewer|shorter) than or equal to(?= \d)": "most",
-        r"\b(more|greater|longer) than or equal to(?= \d)": "least",
-        r"(?<=word),? with no spaces": "",
-        r"\bclos\w+ to the (front|start|beginning)\b": "before",
-        r"\bclos\w+ to the (back|end)\b": "after",
-        r"\blen\b": "length letters",
-        r"<=(?= ?\d)": "most",
-        r">=(?= ?\d)": "least",
-        r"<(?= ?\d)": "fewer",
-        r">(?= ?\d)": "more",
-        r"\b(further|farther)( along| down| on)?": "after",
-        r"\b(filed|listed|indexed|found) under\b": "start with",
-        r"\b(all|every|each)\b.*\bletters?\b.*\b(different|unique|distinct"
-        r"|only once)": "no repeated letter",
-        r"\blooks? like\b": "resembles",
-        r"\b(from )?a( to |-)z\b|\b(letter by letter|in (alphabetical|dictionary) order)": "abc",
-        r"\b(would|if|do|can|should|could|will|when|did) i\b|\bi'\w+|^i (?=\w\w)": "",
-        r"\b(first|1st|earlier|early|front) half\b": "a-m",
-        r"\b(second|2nd|later|latter|last|back) half\b": "n-z",
-        r"\b(at least |any )?one of\b": "any",
-        r"\bpenultimate\b|\blast but one\b|\bnext[- ]to[- ]last\b": "second last",
-        r"\b(\w+)[- ](to[- ]|from[- ](the )?)?last\b": r"\1 last",
-        r"\b(\w+) (letter|character) from the end\b": r"\1 last \2",
-        r"\b(?:(?:letter|character) (?:number |#)|(?:letter (?:at"
-        r"|in) )?position )(\d+)": r"\1th letter",
-        r"\b(at|on|equal to|same as) or\b|\bor (equal to|at|on)\b"
-        r"|\bor (any|a) letter(?= (before|after))": "orequal",
-        r"\b(back[- ]to[- ]back|side by side|next to each other)\b": "double",
-        r"\b(no|not) (more|longer) than\b|\bup to(?= \w+ (letter|char|word|vowel))": "most",
-        r"\b(no|not) (fewer|less|shorter) than\b": "least",
-        r"\b(multiple|several|multi)[- ]": "more than one ",
-        r"\bor (more|longer|above)\b": "least",
-        r"\bor (fewer|less|shorter|under)\b": "most",
-        r"\b(an? )?single[- ](?=word|vowel)": "one ",
-        r"\b(\w+)-(letter|word|character)\b": r"\1 \2",
-        r"\bnumber of words\b|\bword count\b": "wordcount",
-        r"\b(immediately |directly )?followed by\b": "ordered",
-        r"(?<='_')s\b": "",
-        r"\bonce\b": "one",
-        r"\btwice\b": "two",
-        r"\bfinal\b": "last",
-        r"\bon it\b": "onit",
-        r"\b(\w)'s\b": r"\1",
-        r"(?<=\w)'s\b": "",
-        r"\b(\w)-(\w)-(\w)\b": r"\1, \2, \3, ordered",
-        r"\b(\w) ?- ?(\w)\b": r"\1 through \2",
-        # The article, not the letter.
-        r"\ba (?=vowel|consonant|letter|'|\w\W*$)": "",
-        rf"(?<!\ban )(?<!letter )\ba (?='|(?!(?:{_CONNECTORS}|in|as|at)\b)\w\w|\w\b(?! \w\b))": "",
-    }.items()
-]
 
 
 class Token(NamedTuple):
@@ -153,9 +95,8 @@ def tokenize(text: str) -> list[Token]:
     literals = [quoted[1:-1] for quoted in QUOTED.findall(text)]
     text = QUOTED.sub("'_'", text)
     text = _END_OF_ALPHABET.sub(_as_range, text)
-    for pattern, replacement in _REWRITES:
-        text = pattern.sub(replacement, text)
-    is_about_the_name = bool(re.search(r"word|name|spell|contain", text))
+    text = in_plain_cues(text)
+    is_about_the_name = bool(re.search(r"word|name|spel|contain", text))
     tokens: list[Token] = []
     for word in _TOKEN.findall(text):
         previous = tokens[-1] if tokens else Token("", "")
@@ -186,6 +127,8 @@ def _classify(word: str, previous: str, is_about_the_name: bool) -> Token:
     if word in ("position", "place", "spot"):
         is_counted = _classify(previous or "it", "", False).kind == "place"
         return Token("cue", "letter") if is_counted else Token("filler", word)
+    if word not in _CUES and word not in FILLER and 6 < len(word) < 20:
+        word = "".join(get_close_matches(word, _OFTEN_MISSPELT, 1, 0.9)) or word
     if word in _CUES:
         return Token("cue", _CUES[word])
     is_digits = re.fullmatch(r"[0-9]{1,3}", word)
