@@ -66,14 +66,16 @@ def measure(model: LanguageModel, settings: Settings, track: Track = iter) -> Ca
         texts = [answer_prompt(prompts, keyword, question) for keyword, question, _ in group]
         judged = model.choose(texts, ("yes", "no"), 1e9)
         for (keyword, question, yes), (chance, _) in zip(group, judged, strict=True):
-            rows.append((meanings.probability(keyword, "", question), chance, yes, number))
-    known, opinion, truth, group_of = np.array(rows).T
+            believed = meanings.probability(keyword, "", question)
+            rows.append((believed, chance, yes, number, bool(meanings.bank_question(question))))
+    known, opinion, truth, group_of, in_bank = np.array(rows).T
     known, opinion = logit(known), logit(opinion)
 
     scale, weight, bias = _fit([known, opinion, np.ones(len(rows))], truth)
     # The guesser compares candidates on one question, where only differences of opinion count.
     means = np.array([opinion[group_of == number].mean() for number in group_of])
-    guesser = _fit([known, opinion - means], truth)[1]
+    # It asks the bank's questions, on which the table is harder to improve on.
+    guesser = _fit([known[in_bank > 0], (opinion - means)[in_bank > 0]], truth[in_bank > 0])[1]
     scale = max(scale, weight / _MOST, 1e-6)
     weights = {
         "answerer": weight / scale,

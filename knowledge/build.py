@@ -15,7 +15,7 @@ from keywords.words import Array
 from knowledge.compounds import Tail, fit_tail
 from knowledge.distil import distil
 from knowledge.embedding import Embedder
-from knowledge.evidence import fit_evidence_weights
+from knowledge.evidence import evidence_arrays
 from knowledge.label import add_model_labels
 from knowledge.meanings import Meaning, wordnet_meanings, written_meanings
 from knowledge.prior import COMPOUND_SHARE, Form, weighted_forms
@@ -52,7 +52,7 @@ def build(
     texts = [text for meaning in meanings for text in (meaning.name, meaning.description)]
     encoder = distil(texts, [meaning.description for meaning in written], embed)
     knowledge = KnowledgeBase(vocabulary | labelled | extended | encoder)
-    encoder |= fit_evidence_weights(knowledge)
+    encoder |= evidence_arrays(knowledge)
 
     out.mkdir(parents=True, exist_ok=True)
     stamp = {"format": np.array(FORMAT), "source": np.array(digest(folders))}

@@ -4,28 +4,47 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 import torch
 from torch import nn
 
 from agents.meaning.evidence import Evidence
-from arena.examples import read_examples
+from agents.meaning.index import index_arrays
+from arena.examples import Example, read_sketches
 from keywords.base import KnowledgeBase
 from keywords.words import Array
 
 _HIDDEN = 16
 
 
-def fit_evidence_weights(knowledge: KnowledgeBase) -> dict[str, Array]:
+def evidence_arrays(knowledge: KnowledgeBase) -> dict[str, Array]:
+    """The indexes of questions, the sketches' labels, and the weights."""
     # The answerer takes negations and alternatives apart before it weighs any evidence.
-    groups = read_examples(for_calibration=False)
-    examples = [
-        e for group in groups for e in group if not re.search(r"\b(or|not)\b|n't", e.question)
+    groups = [g for g in read_sketches() if not re.search(r"\b(or|not)\b|n't", g[0].question)]
+    meaning_of = cache(knowledge.meaning_of)
+    labels = [
+        (number, meaning, 1 if example.yes else -1, example)
+        for number, group in enumerate(groups)
+        for example in group
+        for meaning, is_listed in [meaning_of(example.keyword)]
+        if is_listed and meaning < len(knowledge.vectors)
     ]
-    evidence = Evidence(knowledge)
-    cases = [(evidence.features(keyword, question), yes) for keyword, question, yes in examples]
-    cases += _from_the_bank(knowledge, evidence)
+    arrays = {
+        **index_arrays("wording", knowledge.lines("wordings"), knowledge.encode),
+        **index_arrays("sketch", [group[0].question for group in groups], knowledge.encode),
+        "sketch_labels": np.array([label[:3] for label in labels], dtype=np.int32).T.copy(),
+    }
+    evidence = Evidence(KnowledgeBase(knowledge.arrays | arrays))
+    cases = [
+        *_from_the_sketches([label[3] for label in labels], arrays["sketch_labels"], evidence),
+        *_from_the_bank(knowledge, evidence),
+    ]
+    return arrays | _fit(cases)
+
+
+def _fit(cases: list[tuple[Array, bool]]) -> dict[str, Array]:
     rows = np.array([features for features, _ in cases])
     centre, scale = rows.mean(axis=0), rows.std(axis=0) + 0.05
     inputs = torch.from_numpy((rows - centre) / scale).float()
@@ -46,6 +65,21 @@ def fit_evidence_weights(knowledge: KnowledgeBase) -> dict[str, Array]:
         "evidence_bias": hidden.bias.detach().numpy() - weights @ centre,
         "evidence_output": output.weight.detach().numpy()[0],
     }
+
+
+def _from_the_sketches(
+    examples: list[Example], labels: Array, evidence: Evidence
+) -> Iterator[tuple[Array, bool]]:
+    """A yes and a no from each sketch, with those two hidden; then two more, with all of it."""
+    draw, (sketches, _, signs) = np.random.default_rng(0), labels
+    for number in np.unique(sketches):
+        own = sketches == number
+        sides = [np.flatnonzero(own & (signs == sign)) for sign in (1, -1)]
+        for is_whole in (False, True) * all(map(len, sides)):
+            pair = [draw.choice(side) for side in sides]
+            hidden = own if is_whole else np.isin(np.arange(len(own)), pair)
+            for keyword, question, yes in map(examples.__getitem__, pair):
+                yield evidence.features(keyword, question, hidden_labels=hidden), yes
 
 
 def _from_the_bank(knowledge: KnowledgeBase, evidence: Evidence) -> Iterator[tuple[Array, bool]]:

@@ -87,6 +87,7 @@ class _Reader:
                 raise SourceError(f"{folder} is not a folder.")
             for path in sorted(folder.glob("*")):
                 is_known = path.name.lower() in (*_SHARD_FOLDERS, "questions", "wordings", "lists")
+                is_known |= path == SOURCE / "sketches"  # knowledge/evidence.py reads those.
                 if path.suffix.lower() in (".csv", ".json", ".xlsx") or (
                     not is_known and any(path.glob("*.txt"))
                 ):

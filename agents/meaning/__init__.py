@@ -26,7 +26,7 @@ class Meanings:
         """The bank's question that asks the same (True) or the opposite (False), if any."""
         if question in self._exact:
             return self._exact[question], True
-        return self._by_content.get(_content_key(question))
+        return self._by_content.get(wording.key(wording.tidy(question)))
 
     def probability(self, keyword: str, category: str, question: str) -> float:
         """Exactly 0 or 1 only where the answer is certain."""
@@ -36,11 +36,10 @@ class Meanings:
             return float(_CATEGORIES[noun] == _category(category))
         if noun and is_match(noun, keyword):
             return 1.0
-        if found := self.bank_question(question):
+        if (column := self._exact.get(question)) is not None:
             # Guessers ask what splits their candidates, so a rare yes is less rare when asked.
-            own, usual = logit(np.array([known.answers[found[0]], self._evidence.usual[found[0]]]))
-            chance = float(sigmoid(own - 0.5 * min(usual, 0)))
-            return chance if found[1] else 1 - chance
+            own, usual = logit(np.array([known.answers[column], self._evidence.usual[column]]))
+            return float(sigmoid(own - 0.5 * min(usual, 0)))
         if len(parts := wording.alternatives(text)) > 1 and not wording.affirmed(text):
             return max(self.probability(keyword, category, part) for part in parts)
         if (affirmed := wording.affirmed(text)) is not None:
@@ -61,30 +60,20 @@ class Meanings:
         return Evidence(self._knowledge)
 
     @cached_property
-    def _by_content(self) -> dict[frozenset[str], tuple[int, bool]]:
+    def _by_content(self) -> dict[str, tuple[int, bool]]:
         arrays = self._knowledge.arrays
         meanings = zip(
             arrays["wording_questions"].tolist(),
             (arrays["wording_signs"] > 0).tolist(),
             strict=True,
         )
-        pairs = list(
-            zip(map(_content_key, self._knowledge.lines("wordings")), meanings, strict=True)
-        )
+        pairs = list(zip(self._knowledge.lines("wording_keys"), meanings, strict=True))
         return {key: meaning for key, meaning in reversed(pairs) if key}
 
 
 @cache
 def meanings_of(knowledge: KnowledgeBase) -> Meanings:
     return Meanings(knowledge)
-
-
-def _content_key(question: str) -> frozenset[str]:
-    """Keeps what tells "Is it a car?" from "Is it related to cars?" and "Is it in a car?"."""
-    text = wording.tidy(question).replace("associated with", "related to")
-    words = {word.removesuffix("s") for word in wording.content(text)}
-    links = {"related", "in", "on", "have", "has"} & set(text.split())
-    return frozenset(words and words | links)
 
 
 def _category(category: str) -> str:

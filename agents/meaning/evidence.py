@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 
 from agents.meaning import wording
+from agents.meaning.index import Index
+from agents.meaning.sketches import Sketches
 from keywords.base import UNKNOWN, KnowledgeBase, logit
 from keywords.encoder import unit
 from keywords.matching import is_match
@@ -36,17 +38,18 @@ class Known:
     is_listed: bool
     answers: Array
     kinds: list[str]
+    vector: Array
+    """Of its description, or else its name."""
 
 
 class Evidence:
     def __init__(self, knowledge: KnowledgeBase) -> None:
         self._knowledge = knowledge
-        texts = [" ".join(wording.content(text.lower())) for text in knowledge.lines("wordings")]
-        self._wordings = np.array([knowledge.encode(text) for text in texts])
-        self._roles = np.array([wording.role(text.lower()) for text in knowledge.lines("wordings")])
+        self._wordings = Index(knowledge, "wording")
         self._columns = knowledge.arrays["wording_questions"]
         self._signs = knowledge.arrays["wording_signs"]
         self.usual = knowledge.answers(np.array([UNKNOWN]))[0]
+        self._sketches = Sketches(knowledge, self.usual)
         self._spread = np.sqrt(self.usual * (1 - self.usual) + 0.02)
         ids = knowledge.lines("question_ids")
         self._size = np.array([_SIZES.get(name, 0) for name in ids])
@@ -57,18 +60,29 @@ class Evidence:
         hidden = arrays["evidence_weights"] @ self.features(keyword, question)
         return float(arrays["evidence_output"] @ np.tanh(hidden + arrays["evidence_bias"]))
 
-    def features(self, keyword: str, question: str, hidden: Array | None = None) -> Array:
-        """`hidden` marks wordings of the bank to do without, for training."""
+    def features(
+        self,
+        keyword: str,
+        question: str,
+        hidden_wordings: Array | None = None,
+        hidden_labels: Array | None = None,
+    ) -> Array:
+        """Training hides some of the bank's wordings, or of the sketches' labels."""
         text, known = wording.tidy(question), self.known(keyword)
         words = wording.content(text)
         asked = self._knowledge.encode(" ".join(words))
-        similarity = 0.9 * (self._wordings @ asked) + 0.1 * (self._roles == wording.role(text))
-        if hidden is not None:
-            similarity[hidden] = 0
+        role = wording.role(text)
+        similarity = self._wordings.similarity(asked, role)
+        if hidden_wordings is not None:
+            similarity[hidden_wordings] = 0
+        sketched, bearing, likest = self._sketches.opinion(
+            known.answers, known.vector, asked, role, hidden_labels
+        )
         return np.array(
             [
                 *self._from_the_bank(known, similarity),
-                *(wording.role(text) == role for role in range(wording.ROLES)),
+                *(sketched, bearing, likest, sketched * likest**4),
+                *np.eye(wording.ROLES)[role],
                 *self._from_associations(keyword, known, asked, words),
                 *self._from_the_noun(keyword, known, text, words),
                 len(words) ** 0.5,
@@ -98,8 +112,6 @@ class Evidence:
         """How near the question is to the keyword's name, definition, kinds, settings and kin."""
         knowledge = self._knowledge
         name = knowledge.encode(keyword)
-        is_written = known.is_listed and known.meaning < len(knowledge.vectors)
-        described = knowledge.vectors[known.meaning] if is_written else name
         contexts = knowledge.headings_of(known.meaning)[:40], known.kinds[:30], words
         headings, kinds, each_word = (
             np.array([knowledge.encode(text) for text in texts or [""]]) for texts in contexts
@@ -111,8 +123,8 @@ class Evidence:
         )
         return [
             name @ asked,
-            described @ asked,
-            (each_word @ described).max(),
+            known.vector @ asked,
+            (each_word @ known.vector).max(),
             (headings @ asked).max(),
             (kinds @ asked).max(),
             kinship.mean(),
@@ -142,4 +154,7 @@ class Evidence:
         answers = self._knowledge.answers(np.array([meaning]))[0]
         if not is_listed:
             answers = self.usual + LIKENESS * (answers - self.usual)
-        return Known(meaning, is_listed, answers, self._knowledge.kinds_of(meaning))
+        vectors = self._knowledge.vectors
+        is_written = is_listed and meaning < len(vectors)
+        vector = vectors[meaning] if is_written else self._knowledge.encode(keyword)
+        return Known(meaning, is_listed, answers, self._knowledge.kinds_of(meaning), vector)

@@ -19,6 +19,7 @@ _COMPARISON = re.compile(
     r"(?P<noun>[\w' -]+)|\bfit (?:in|inside|into) (?:an? |the |your )?(?P<holder>[\w' -]+)"
 )
 _NEGATION = re.compile(r"\b(?:not|never)\b ?|\bnon-?(?=\w{4})|(?<=\w)n't\b|(?<=\bcan)not\b")
+_ACTS = re.compile(rf"(?:does|can|could|will|would) {_SUBJECT} (?!(?:\w+ly )?(?:be|have)\b)")
 _ROLES = [
     re.compile(pattern)
     for pattern in (
@@ -56,6 +57,19 @@ def tidy(question: str) -> str:
 
 def content(text: str) -> list[str]:
     return [word for word in re.findall(r"\w+", text.replace("-", "")) if word not in _FRAME]
+
+
+def key(text: str) -> str:
+    """Equal for two wordings of one question.
+
+    It keeps what tells "Is it a car?" from "Is it related to cars?" and "Is it in a car?", and
+    "Can you bite it?" from "Can it bite you?".
+    """
+    text = text.replace("associated with", "related to")
+    words = {word.removesuffix("s") for word in content(text)}
+    links = {"related", "in", "on", "have", "has"} & set(text.split())
+    acts = {"acts"} if _ACTS.match(text) else set()
+    return " ".join(sorted(words and words | links | acts))
 
 
 def role(text: str) -> int:
