@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 import sqlite3
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from agents.model import LanguageModel
 def fingerprint(*folders: str) -> str:
     """Changes when a model's files do, without reading gigabytes."""
     files = [path for folder in folders if folder for path in sorted(Path(folder).iterdir())]
+    files = [path for path in files if re.search("config|token|safetensors|jinja", path.name)]
     stamps = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
     return hashlib.sha256(json.dumps(stamps).encode()).hexdigest()[:16]
 

@@ -25,16 +25,19 @@ class Row(NamedTuple):
 
 
 def read_rows(path: Path) -> list[Row]:
-    rows = []
-    for where, cells in _table(path).rows:
-        check_keyword(cells["keyword"], where)
-        answer = cells["answer"].lower().rstrip(".!")
-        if not 0 < len(cells["question"]) <= MAX_QUESTION:
-            raise InputError(f"{where} needs a question of 1 to {MAX_QUESTION} characters.")
-        if answer and answer not in _ANSWERS:
-            raise InputError(f'{where}: the answer must be yes or no, not "{cells["answer"]}".')
-        rows.append(Row(cells["keyword"], cells["question"], _ANSWERS.get(answer), where))
-    return rows
+    return [
+        checked_row(where, *map(cells.__getitem__, _HEADER)) for where, cells in _table(path).rows
+    ]
+
+
+def checked_row(where: str, keyword: str, question: str, answer: str) -> Row:
+    check_keyword(keyword, where)
+    word = answer.lower().rstrip(".!")
+    if not 0 < len(question) <= MAX_QUESTION:
+        raise InputError(f"{where} needs a question of 1 to {MAX_QUESTION} characters.")
+    if word and word not in _ANSWERS:
+        raise InputError(f'{where}: the answer must be yes or no, not "{answer}".')
+    return Row(keyword, question, _ANSWERS.get(word), where)
 
 
 class Sheet:

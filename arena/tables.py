@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import csv
 import io
+import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from arena import InputError
 
@@ -37,6 +39,19 @@ def read_text(path: Path) -> str:
     if "\0" in text:
         raise InputError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8" or "UTF-8".')
     return text
+
+
+def json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each line's place, for messages, and its object."""
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if line.strip():
+            try:
+                entry = json.loads(line)
+            except (ValueError, RecursionError):
+                entry = None
+            if not isinstance(entry, dict):
+                raise InputError(f"{path}:{number} is not a JSON object. Put one on each line.")
+            yield f"{path}:{number}", entry
 
 
 def find_table(path: Path, text: str, names: Mapping[str, str], needed: set[str]) -> Table | None:

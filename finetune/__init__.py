@@ -1,1 +1,1 @@
-"""LoRA adapters."""
+"""LoRA tuning: its examples, training, memory needs and merging."""

@@ -7,6 +7,7 @@ from pathlib import Path
 import transformers
 
 from agents.model import ModelError
+from agents.model.adapters import check_adapter, find_adapter
 from agents.model.files import copy_description, find_model, read_json
 from agents.model.loading import with_adapter
 
@@ -15,6 +16,8 @@ def merge(model: str, adapter: str, out: Path) -> Path:
     source = find_model(model)
     if "quantization_config" in read_json(source / "config.json"):
         raise ModelError(f"{model} is already quantized. To merge an adapter, give the original.")
+    check_adapter(find_adapter(adapter), source)
+    transformers.logging.disable_progress_bar()
     network = transformers.AutoModelForCausalLM.from_pretrained(source, dtype="auto")
     with_adapter(network, adapter).merge_and_unload().save_pretrained(out)
     copy_description(source, out)

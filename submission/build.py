@@ -13,7 +13,8 @@ from pathlib import Path
 
 import prompts
 from agents import ROOT
-from agents.model.files import find_model, read_json, with_local_files
+from agents.model.adapters import with_local_files
+from agents.model.files import find_model, read_json
 from agents.settings import AUTO, NO_MODEL, SHIPPED, Settings
 from arena import InputError
 from arena.archives import MAX_ARCHIVE_BYTES

@@ -36,7 +36,7 @@ def write_model(source: Path, folder: Path) -> None:
     _write_json(folder / "tokenizer_config.json", _tokenizer_config(source))
     _write_shards(_quantized(source, getattr(torch, dtype)), folder)
     # Through bitsandbytes itself, so that the references also check the dequantizing loader.
-    write_references(load_model(str(folder), keep_packed=True), folder)
+    write_references(load_model(str(folder), keep_packed=True, capability=T4), folder)
 
 
 def _quantized(source: Path, dtype: torch.dtype) -> Iterator[dict[str, torch.Tensor]]:

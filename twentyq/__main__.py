@@ -13,7 +13,18 @@ from agents.settings import SettingsError
 from arena import InputError
 from keywords import KnowledgeError
 from prompts import PromptError
-from twentyq import build, calibrate, compare, eval, knowledge, play, settings, validate
+from twentyq import (
+    build,
+    calibrate,
+    compare,
+    eval,
+    finetune,
+    gpu_check,
+    knowledge,
+    play,
+    settings,
+    validate,
+)
 from twentyq.terminal import printable
 
 app = typer.Typer(
@@ -23,8 +34,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (play, build, validate, eval, compare, calibrate, settings):
-    name = module.__name__.rpartition(".")[2]
+for module in (play, build, validate, eval, compare, finetune, calibrate, gpu_check, settings):
+    name = module.__name__.rpartition(".")[2].replace("_", "-")
     app.command(name)(module.command)
 app.add_typer(knowledge.app, name="knowledge")
 

@@ -10,13 +10,15 @@ from typing import Annotated, Literal
 
 import typer
 
+from agents.settings import NO_MODEL
 from arena import InputError
-from twentyq.settings import ConfigOption, ModelOption, SetOption, resolve
+from twentyq.settings import AdapterOption, ConfigOption, ModelOption, SetOption, resolve
 from twentyq.terminal import note, say, track
 
 
 def command(
     model: ModelOption = None,
+    adapter: AdapterOption = None,
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write it.")] = Path(
         "submission.tar.gz"
     ),
@@ -28,15 +30,18 @@ def command(
     assignments: SetOption = None,
 ) -> None:
     """Write submission.tar.gz, with the model in 4-bit."""
-    settings = resolve(config, assignments, model, local=False)
+    settings = resolve(config, assignments, model, adapter, local=False)
     if out.is_dir() or not out.name.endswith((".tar.gz", ".tgz")):
         raise InputError(f"--out needs a file name that ends in .tar.gz, not {out}.")
     out.parent.mkdir(parents=True, exist_ok=True)
 
+    from finetune.memory import KAGGLE, check_fit
     from submission.build import build, check_model
     from submission.targets import TARGETS
 
     note(f"Building for the {target} target, with the model {settings.model}")
+    if settings.model != NO_MODEL:
+        check_fit(settings.model, "play", KAGGLE)
     with tempfile.TemporaryDirectory(prefix="twentyq") as scratch:
         merged = None
         if settings.adapter:

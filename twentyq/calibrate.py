@@ -8,18 +8,26 @@ from functools import partial
 from agents.settings import NO_MODEL, has_gpu
 from arena import InputError
 from twentyq.eval import JsonOption
-from twentyq.settings import ConfigOption, ModelOption, SetOption, downloaded, resolve
+from twentyq.settings import (
+    AdapterOption,
+    ConfigOption,
+    ModelOption,
+    SetOption,
+    downloaded,
+    resolve,
+)
 from twentyq.terminal import note, say, track
 
 
 def command(
     model: ModelOption = None,
+    adapter: AdapterOption = None,
     as_json: JsonOption = False,
     config: ConfigOption = None,
     assignments: SetOption = None,
 ) -> None:
     """Measure a model or adapter, and fit its weights for both roles."""
-    settings = resolve(config, assignments, model, local=True)
+    settings = resolve(config, assignments, model, adapter, local=True)
     if settings.model == NO_MODEL:
         raise InputError("There is no model to calibrate. Give --model.")
     settings = downloaded(settings, note, announce=model is None, calibrated=False)

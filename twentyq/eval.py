@@ -15,7 +15,14 @@ import typer
 
 from agents.settings import NO_MODEL
 from arena import InputError
-from twentyq.settings import ConfigOption, ModelOption, SetOption, downloaded, resolve
+from twentyq.settings import (
+    AdapterOption,
+    ConfigOption,
+    ModelOption,
+    SetOption,
+    downloaded,
+    resolve,
+)
 from twentyq.terminal import note, say
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
@@ -45,6 +52,7 @@ def command(
         typer.Option(metavar="[FILE]", help="Score the answerer on keyword,question,answer rows."),
     ] = None,
     model: ModelOption = None,
+    adapter: AdapterOption = None,
     limit: Annotated[int | None, typer.Option(metavar="N", min=1, help="A sample of N.")] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="By default, under runs/.")
@@ -59,7 +67,7 @@ def command(
     if guesser in ("twentyq", "prompted"):
         style = "belief" if guesser == "twentyq" else guesser
         assignments = [*(assignments or ()), f"guesser={style}"]
-    settings = resolve(config, assignments, model, local=True)
+    settings = resolve(config, assignments, model, adapter, local=True)
     partner = partner or ("exact" if answers is None else "twentyq")
     sheet = Path(partner) if partner.lower().endswith(".csv") else None
     if answers is not None and (keywords or guesser or sheet or partner == "sheet"):

@@ -15,7 +15,14 @@ from arena import InputError
 from arena.keyword_files import check_keyword
 from arena.tables import tidy
 from twentyq.live import LiveView
-from twentyq.settings import ConfigOption, ModelOption, SetOption, downloaded, resolve
+from twentyq.settings import (
+    AdapterOption,
+    ConfigOption,
+    ModelOption,
+    SetOption,
+    downloaded,
+    resolve,
+)
 from twentyq.terminal import console, say
 
 AgentOption = Annotated[
@@ -29,6 +36,7 @@ def command(
         str | None, typer.Option(metavar="K", help="By default, one of Kaggle's published things.")
     ] = None,
     model: ModelOption = None,
+    adapter: AdapterOption = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Repeats a draw.")] = None,
     guesser1: AgentOption = None,
     answerer1: AgentOption = None,
@@ -41,7 +49,7 @@ def command(
     ] = None,
 ) -> None:
     """Play one 2 v 2 episode under Kaggle's referee, and show it live."""
-    settings = resolve(config, assignments, model, local=True)
+    settings = resolve(config, assignments, model, adapter, local=True)
     if keyword is not None:
         check_keyword(keyword := tidy(keyword), "--keyword")
     if out and (out.is_dir() or not out.parent.is_dir()):

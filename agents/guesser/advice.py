@@ -17,6 +17,7 @@ from agents.guesser.belief import Belief, Candidates, likelihood
 from agents.rules import GuesserView, Round
 from keywords.base import logit, sigmoid
 from keywords.words import Array
+from prompts import Prompts
 
 _LEADERS = 12
 # Until the leaders hold this much, the knowledge base has more to teach than the model.
@@ -94,6 +95,14 @@ class Adviser:
         return sigmoid(log_odds)
 
 
+def proposal_request(
+    prompts: Prompts, rounds: list[Round], prefix: str, leaders: list[str]
+) -> tuple[str, str]:
+    """The prompt, and the start of the list, which keeps a chatty model to the format."""
+    prompt = prompts.render("propose", rounds=rounds, prefix=prefix, leaders=leaders)
+    return prompt, " ".join(f"{word}," for word in leaders[:2])
+
+
 def _leaders_worth_asking(candidates: Candidates, view: GuesserView) -> list[str]:
     leaders = candidates.leaders(_LEADERS)
     is_time = (
@@ -109,8 +118,8 @@ def _propose(
     mass = (candidates.mass * candidates.stands_for)[order].cumsum()
     bounds = candidates.words.texts[order[mass.searchsorted(mass[-1] * np.array([0.05, 0.95]))]]
     prefix = commonprefix(bounds.tolist())
-    prompt = counsel.prompts.render("propose", rounds=rounds, prefix=prefix, leaders=leaders)
-    # Starting the list keeps a chatty model to the format. Its last entry may be cut short.
-    text = counsel.write(prompt, ", ".join(leaders[:2]) + ",", max_tokens=64, share=0.4)
+    prompt, start = proposal_request(counsel.prompts, rounds, prefix, leaders)
+    text = counsel.write(prompt, start, max_tokens=64, share=0.4)
+    # The last entry may be cut short.
     names = (name.strip().lower() for name in re.split(r"[,.\n]", text)[:-1])
     return [name for name in dict.fromkeys(names) if _NAME.fullmatch(name)]

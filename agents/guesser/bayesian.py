@@ -45,6 +45,9 @@ class BeliefGuesser:
         leaders = self._candidates(view, counsel).leaders(_SHOWN)
         return Move(leaders[0][0], tuple(leaders))
 
+    def leaders(self, view: GuesserView, count: int) -> list[str]:
+        return [text for text, _ in self._candidates(view, None).leaders(count)]
+
     def _candidates(self, view: GuesserView, counsel: Counsel | None) -> Candidates:
         candidates = self._belief.shortlist(view)
         return self._adviser.advised(candidates, view, counsel) if counsel else candidates

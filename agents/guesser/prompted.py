@@ -10,6 +10,7 @@ from agents.guesser import Move
 from agents.model import ModelError
 from agents.rules import GuesserView
 
+GUESS_START = 'The keyword is "'
 _ATTEMPTS = 4
 # Up to four words and then a stop, so that neither chat nor a cut-off word is played.
 _GUESS = re.compile(r"\W*(?:an? |the )?(\w[\w'-]{0,19}(?: [\w'-]{1,20}){0,3})[.,!\"*\n]", re.I)
@@ -30,7 +31,7 @@ class PromptedGuesser:
             match = _GUESS.match(reply)
             return match[1] if match and not view.has_guessed(match[1]) else None
 
-        return _first_usable("guess", 'The keyword is "', view, counsel, guess_in)
+        return _first_usable("guess", GUESS_START, view, counsel, guess_in)
 
 
 def _first_usable(

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import json
 import shutil
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from agents.model import ModelError
-from agents.settings import Settings
 
 _DESCRIPTION_FILES = (
     "config.json",
@@ -23,13 +21,16 @@ _DESCRIPTION_FILES = (
     "NOTICE",
     "USE_POLICY.md",
 )
+# Unpacked weights are faster on a CPU, but about five times the size: a 3B model at most.
+LARGEST_TO_UNPACK = 2.5e9
+REFERENCES = "references.json"
 _WEIGHT_INDEX = "model.safetensors.index.json"
 
 
 def find_model(name: str, *, weights: bool = True) -> Path:
     """The folder that holds a model, downloaded first if `name` is a hub name."""
     patterns = list(_DESCRIPTION_FILES)
-    folder = _fetch(name, [*patterns, _WEIGHT_INDEX, "model*.safetensors"] if weights else patterns)
+    folder = fetch(name, [*patterns, _WEIGHT_INDEX, "model*.safetensors"] if weights else patterns)
     needed = [folder / file for file in ("config.json", "tokenizer.json", "tokenizer_config.json")]
     for path in needed + (weight_files(folder) if weights else []):
         if not path.is_file():
@@ -37,19 +38,6 @@ def find_model(name: str, *, weights: bool = True) -> Path:
                 f"{name} has no {path.name}. Give the folder of a whole chat model in Transformers "
                 "format; a gated model's files download only once its licence is accepted."
             )
-    return folder
-
-
-def with_local_files(settings: Settings) -> Settings:
-    adapter = settings.adapter and str(find_adapter(settings.adapter))
-    return replace(settings, model=str(find_model(settings.model)), adapter=adapter)
-
-
-def find_adapter(name: str) -> Path:
-    files = ["adapter_config.json", "adapter_model.safetensors"]
-    folder = _fetch(name, files)
-    if not all((folder / file).is_file() for file in files):
-        raise ModelError(f"{name} is not a LoRA adapter: it needs {' and '.join(files)}.")
     return folder
 
 
@@ -75,7 +63,7 @@ def read_json(path: Path) -> dict[str, Any]:
     return content
 
 
-def _fetch(name: str, patterns: list[str]) -> Path:
+def fetch(name: str, patterns: list[str]) -> Path:
     if (folder := Path(name).expanduser()).is_dir():
         return folder.resolve()
     if name.startswith((".", "/", "~")) or name.count("/") != 1:

@@ -13,6 +13,7 @@ import torch
 from transformers import DynamicCache
 
 from agents.model import ModelError
+from agents.model.chat import encode_chats
 
 # Keep this within Gemma 2's window of 4,096: beyond it, transformers 4.46 masks a cache wrongly.
 MAX_PROMPT_TOKENS = 2048
@@ -27,7 +28,7 @@ class LocalModel:
 
     def __init__(self, network: Any, tokenizer: Any) -> None:
         self.network = network
-        self._tokenizer = tokenizer
+        self.tokenizer = tokenizer
         self._decoder = network.get_decoder()
         # transformers 5 renamed this argument.
         renamed = "cache" in inspect.signature(self._decoder.forward).parameters
@@ -42,7 +43,7 @@ class LocalModel:
     ) -> list[list[float]]:
         deadline = time.monotonic() + seconds
         spellings = [
-            self._tokenizer.encode(spelling, add_special_tokens=False)[0]
+            self.tokenizer.encode(spelling, add_special_tokens=False)[0]
             for choice in choices
             for spelling in (choice, choice.capitalize())
         ]
@@ -82,21 +83,14 @@ class LocalModel:
             if len(tokens) >= max_tokens or time.monotonic() > deadline:
                 break
             hidden = self._forward([[token]], cache)
-        return str(self._tokenizer.decode(tokens))
+        return str(self.tokenizer.decode(tokens))
 
     @torch.inference_mode()
     def next_logits(self, prompt: str) -> torch.Tensor:
         return self._logits(self._read(self.encode([prompt]))[0])[0]
 
     def encode(self, prompts: Sequence[str], start: str = "") -> list[list[int]]:
-        chats = [[{"role": "user", "content": prompt}] for prompt in prompts]
-        # Llama 3.2's template would insert today's date.
-        texts = self._tokenizer.apply_chat_template(
-            chats, tokenize=False, add_generation_prompt=True, date_string="26 Jul 2024"
-        )
-        # The template has already put in the BOS token.
-        encoded = self._tokenizer([text + start for text in texts], add_special_tokens=False)
-        rows: list[list[int]] = encoded["input_ids"]
+        rows = encode_chats(self.tokenizer, prompts, start)
         if (longest := max(map(len, rows))) > MAX_PROMPT_TOKENS:
             raise ModelError(f"A prompt has {longest} tokens; the limit is {MAX_PROMPT_TOKENS}.")
         return rows

@@ -10,13 +10,12 @@ import torch
 import transformers
 
 from agents.model import ModelError
+from agents.model.adapters import base_of, find_adapter
 from agents.model.dequantize import read_dequantized
-from agents.model.files import find_adapter, find_model, read_json, weight_files
+from agents.model.files import LARGEST_TO_UNPACK, REFERENCES, find_model, weight_files
 from agents.model.inference import LocalModel
-from agents.model.precision import choose_precision
+from agents.model.precision import T4, choose_precision
 
-# Unpacked weights are faster on a CPU, but about five times the size: a 3B model at most.
-_LARGEST_TO_UNPACK = 2.5e9
 _DTYPE = "torch_dtype" if transformers.__version__.startswith("4.") else "dtype"
 
 
@@ -31,15 +30,31 @@ def four_bit_settings(dtype: str) -> dict[str, Any]:
     }
 
 
-def load_model(name: str, adapter: str = "", *, keep_packed: bool = False) -> LocalModel:
-    """A GPU runs 4-bit weights. A CPU unpacks them, unless they are large or `keep_packed`."""
+def load_tokenizer(folder: Path) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    folder = find_model(name)
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
     if not tokenizer.chat_template:
-        raise ModelError(f"{name} has no chat template. Use its Instruct (or -it) version.")
-    network = _load_network(folder, keep_packed)
+        raise ModelError(f"{folder} has no chat template. Use its Instruct (or -it) version.")
+    return tokenizer
+
+
+def load_model(
+    name: str,
+    adapter: str = "",
+    *,
+    keep_packed: bool = False,
+    capability: tuple[int, int] | None = None,
+) -> LocalModel:
+    """A GPU runs 4-bit weights. A CPU unpacks them, unless they are large or `keep_packed`.
+
+    `capability` makes a card follow another's rules.
+    """
+    folder = find_model(name)
+    tokenizer = load_tokenizer(folder)
+    # An archive plays as on Kaggle. bfloat16 would also use up most of its references' tolerance.
+    capability = T4 if (folder / REFERENCES).is_file() else capability
+    network = _load_network(folder, keep_packed, capability)
     if adapter:
         with_adapter(network, adapter)  # peft puts its layers into the network itself.
     return LocalModel(network.eval(), tokenizer)
@@ -52,25 +67,25 @@ def with_adapter(network: Any, adapter: str) -> Any:
     try:
         return PeftModel.from_pretrained(network, folder)
     except (RuntimeError, ValueError) as error:
-        base = read_json(folder / "adapter_config.json").get("base_model_name_or_path")
+        base = base_of(folder)
         raise ModelError(f"{adapter} does not fit this model. It was trained on {base}.") from error
 
 
-def _load_network(folder: Path, keep_packed: bool) -> Any:
+def _load_network(folder: Path, keep_packed: bool, capability: tuple[int, int] | None) -> Any:
     config = transformers.AutoConfig.from_pretrained(folder)
     on_gpu = torch.cuda.is_available()
-    capability = torch.cuda.get_device_capability() if on_gpu else None
+    capability = (capability or torch.cuda.get_device_capability()) if on_gpu else None
     precision = choose_precision(config.model_type, capability)
     architecture = transformers.MODEL_FOR_CAUSAL_LM_MAPPING[type(config)]
     options = {
         "config": config,
         "attn_implementation": precision.attention,
-        "device_map": {"": 0 if on_gpu else "cpu"},
+        "device_map": {"": torch.cuda.current_device() if on_gpu else "cpu"},
         _DTYPE: getattr(torch, precision.dtype),
     }
     if getattr(config, "quantization_config", None):
         config.quantization_config["bnb_4bit_compute_dtype"] = precision.dtype
-        large = sum(path.stat().st_size for path in weight_files(folder)) > _LARGEST_TO_UNPACK
+        large = sum(path.stat().st_size for path in weight_files(folder)) > LARGEST_TO_UNPACK
         if not (on_gpu or keep_packed or (large and find_spec("bitsandbytes"))):
             del config.quantization_config
             del options["device_map"]

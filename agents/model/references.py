@@ -8,10 +8,9 @@ from pathlib import Path
 import torch
 
 from agents.model import ModelError
-from agents.model.files import read_json
+from agents.model.files import REFERENCES, read_json
 from agents.model.inference import LocalModel
 
-_FILE = "references.json"
 # Wrong position settings show only over some distance, hence the long prompt.
 _PROMPTS = (
     "Is a teapot a container? Answer yes or no.",
@@ -29,16 +28,16 @@ def write_references(model: LocalModel, folder: Path) -> None:
         # Rounded, since the last bits vary with the number of threads.
         values = [round(value, 2) for value in logits[tokens].tolist()]
         references[prompt] = {"tokens": tokens.tolist(), "logits": values}
-    (folder / _FILE).write_text(json.dumps(references) + "\n", encoding="utf-8")
+    (folder / REFERENCES).write_text(json.dumps(references) + "\n", encoding="utf-8")
 
 
 def check_references(model: LocalModel, folder: Path) -> float | None:
     """The largest difference from the build's logits, or None if the folder records none."""
-    if not (folder / _FILE).is_file():
+    if not (folder / REFERENCES).is_file():
         model.next_logits(_PROMPTS[0])  # Raises unless they are finite.
         return None
     worst = 0.0
-    for prompt, reference in read_json(folder / _FILE).items():
+    for prompt, reference in read_json(folder / REFERENCES).items():
         logits = model.next_logits(prompt)
         gap = float((logits[reference["tokens"]] - torch.tensor(reference["logits"])).abs().max())
         if gap > _TOLERANCE * float(logits.std()):

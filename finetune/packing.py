@@ -1,0 +1,77 @@
+"""Packs lessons into rows, as a tree of tokens, so that a beginning they share is computed once.
+
+Two thirds of an answering prompt are the same every time. Each token attends only to its own
+lesson's earlier tokens, so a row's loss is that of its lessons taken one by one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from agents.model.chat import encode_chats
+from finetune.lessons import Lesson
+from finetune.memory import ROW_TOKENS
+
+_ROOT = -1
+
+
+@dataclass
+class Row:
+    tokens: list[int] = field(default_factory=list)
+    parents: list[int] = field(default_factory=list)
+    targets: list[tuple[int, int, float]] = field(default_factory=list)
+    """A position, the token that should follow it, and its weight. A lesson's weights sum to 1."""
+    lessons: int = 0
+
+
+class Packer:
+    def __init__(self, tokenizer: Any) -> None:
+        self._tokenizer = tokenizer
+        chat = [{"role": "user", "content": "a"}, {"role": "assistant", "content": "§"}]
+        ending = tokenizer.apply_chat_template(chat, tokenize=False).rpartition("§")[2].strip()
+        self._end_of_turn = self._plain(ending)[:1] or [tokenizer.eos_token_id]
+
+    def encode(self, lesson: Lesson) -> tuple[list[int], list[int]]:
+        """The tokens that play would send, and those that should follow."""
+        (prompt,) = encode_chats(self._tokenizer, [lesson.prompt], lesson.start)
+        return prompt, self._plain(lesson.completion) + self._end_of_turn
+
+    def fits(self, lesson: Lesson) -> bool:
+        return sum(map(len, self.encode(lesson))) <= ROW_TOKENS
+
+    def rows(self, lessons: Iterable[Lesson]) -> Iterator[Row]:
+        """Passes over a lesson that is longer than a row."""
+        row, nodes = Row(), dict[tuple[int, int], int]()
+        for prompt, completion in map(self.encode, lessons):
+            tokens = prompt + completion[:-1]
+            if len(tokens) > ROW_TOKENS:
+                continue
+            path = _shared_path(nodes, tokens)
+            if len(row.tokens) + len(tokens) - len(path) > ROW_TOKENS:
+                yield row
+                row, nodes, path = Row(), {}, []
+            for token in tokens[len(path) :]:
+                parent = path[-1] if path else _ROOT
+                nodes[parent, token] = len(row.tokens)
+                path.append(len(row.tokens))
+                row.tokens.append(token)
+                row.parents.append(parent)
+            wanted = zip(path[len(prompt) - 1 :], completion, strict=True)
+            row.targets += [(node, token, 1 / len(completion)) for node, token in wanted]
+            row.lessons += 1
+        if row.lessons:
+            yield row
+
+    def _plain(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text, add_special_tokens=False))
+
+
+def _shared_path(nodes: dict[tuple[int, int], int], tokens: list[int]) -> list[int]:
+    path, node = [], _ROOT
+    for token in tokens:
+        if (node, token) not in nodes:
+            break
+        path.append(node := nodes[node, token])
+    return path

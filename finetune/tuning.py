@@ -1,0 +1,153 @@
+"""A whole tuning run: lessons, training, scores and calibration. Running it again resumes it."""
+
+from __future__ import annotations
+
+import gc
+import json
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from itertools import chain, islice
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import torch
+
+from agents.model.adapters import BASE, FILES, base_record
+from agents.model.files import find_model
+from agents.model.inference import LocalModel
+from agents.model.loading import load_model, load_tokenizer, with_adapter
+from agents.settings import Settings, has_gpu
+from arena import InputError
+from arena.calibration import calibrate, stored
+from arena.records import hash_of, recording, write_json
+from arena.scores import paired
+from finetune.curriculum import Curriculum
+from finetune.curve import draw_losses
+from finetune.launch import train_on_two
+from finetune.lessons import Lesson
+from finetune.memory import RANK, ROW_TOKENS, check_fit, this_machine
+from finetune.packing import Packer, Row
+from finetune.presets import hub_name
+from finetune.training import LOSSES, RESULT, ROWS_A_STEP, Job, OnStep, train
+from finetune.user_data import read_lessons
+from prompts import Prompts
+
+SUMMARY, CURVE = "tuning.json", "loss.png"
+_SCORED = 400
+_DIALOGUE_SHARE = 0.15
+_MOST_OF_OWN, _MOST_REPEATS = 0.5, 3
+
+
+@dataclass(frozen=True)
+class Recipe:
+    steps: int = 500
+    rank: int = RANK
+    learning_rate: float | None = None
+    seed: int = 0
+
+
+def tune(
+    settings: Settings,
+    out: Path,
+    recipe: Recipe | None = None,
+    data: Sequence[Path] = (),
+    say: Callable[[str], None] = print,
+    on_step: OnStep = lambda step, loss: None,
+) -> dict[str, Any]:
+    """Tunes `settings.model`, leaves the adapter in `out`, and returns the scores."""
+    recipe, name = recipe or Recipe(), hub_name(settings.model)
+    if settings.adapter:
+        raise InputError("Tuning starts from the plain model. Remove the adapter setting.")
+    if out.is_file() or (any(out.glob("*")) and not (out / "run.json").exists()):
+        raise InputError(f"{out} is in use. Give --out a new or empty folder.")
+    own = [lesson for path in data for lesson in read_lessons(path, Prompts(settings.prompts))]
+    machine = this_machine()
+    needed = check_fit(name, "training", machine, recipe.rank)
+    say(f"Training {name} needs about {needed / 1e9:.1f} GB of {machine.name}.")
+    model = find_model(name)
+    local = replace(settings, model=str(model), adapter=str(out.resolve()))
+    rows = _rows(Packer(load_tokenizer(model)), settings, own, recipe, say)
+    base = base_record(model)
+    setup = {"kind": "tuning", "model": base["weights"], **asdict(recipe)}
+    with recording(out, setup | {"examples": hash_of([row.tokens for row in rows])}):
+        work = out / "checkpoints"
+        if not (out / FILES[0]).exists():
+            work.mkdir(exist_ok=True)
+            job = Job(str(model), str(work), rows, recipe.rank, recipe.learning_rate, recipe.seed)
+            if not (work / RESULT).exists():
+                (train_on_two if torch.cuda.device_count() > 1 else train)(job, on_step)
+            _publish(work / RESULT, out, base)
+            gc.collect()
+            torch.cuda.empty_cache()
+        shutil.rmtree(work, ignore_errors=True)
+        if not (out / SUMMARY).exists():
+            lessons = sum(row.lessons for row in rows)
+            summary = {"format": 1, "model": base["model"], "steps": recipe.steps}
+            write_json(out / SUMMARY, summary | {"examples": lessons} | _measure(local, own, say))
+    return dict(json.loads((out / SUMMARY).read_bytes()))
+
+
+def _rows(
+    packer: Packer,
+    settings: Settings,
+    own: list[Lesson],
+    recipe: Recipe,
+    say: Callable[[str], None],
+) -> list[Row]:
+    wanted, rows = recipe.steps * ROWS_A_STEP, list[Row]()
+    if own:
+        kept = [lesson for lesson in own if not lesson.is_held_out]
+        Random(recipe.seed).shuffle(kept)
+        room = int(_MOST_OF_OWN * wanted)
+        rows += islice(chain(*(packer.rows(kept) for _ in range(_MOST_REPEATS))), room)
+        usable = sum(map(packer.fits, kept))
+        used = min(usable, sum(row.lessons for row in rows))
+        say(
+            f"Of your {len(own)} examples, {used} are trained on, {len(own) - len(kept)} are held "
+            f"out and {len(kept) - usable} are over {ROW_TOKENS} tokens."
+            + f" More --steps would reach the other {usable - used}."
+            * (used < usable)
+        )
+    say("Drawing examples from the knowledge base")
+    curriculum = Curriculum(settings, recipe.seed)
+    dialogues = round(_DIALOGUE_SHARE * (wanted - len(rows)))
+    rows += islice(packer.rows(chain.from_iterable(curriculum.dialogues())), dialogues)
+    rows += islice(packer.rows(chain.from_iterable(curriculum.answers())), wanted - len(rows))
+    return rows
+
+
+def _publish(trained: Path, out: Path, base: dict[str, Any]) -> None:
+    """The config goes last: with it, the folder passes for an adapter."""
+    config, weights = FILES
+    shutil.copyfile(trained / weights, out / weights)
+    shutil.copyfile(trained / LOSSES, out / LOSSES)
+    draw_losses(json.loads((out / LOSSES).read_bytes()), out / CURVE)
+    write_json(out / BASE, base)
+    named = {"base_model_name_or_path": base["model"]}
+    write_json(out / config, json.loads((trained / config).read_bytes()) | named)
+
+
+def _measure(settings: Settings, own: list[Lesson], say: Callable[[str], None]) -> dict[str, Any]:
+    say("Scoring on unseen keywords, before and after")
+    unseen = chain.from_iterable(Curriculum(settings, seed=0, held_out=True).answers())
+    yours = (lesson for lesson in own if lesson.is_held_out and lesson.completion in ("yes", "no"))
+    tests = {"unseen": list(islice(unseen, _SCORED)), "yours": list(islice(yours, _SCORED))}
+    plain = load_model(settings.model)
+    before = {name: list(_marks(plain, lessons)) for name, lessons in tests.items() if lessons}
+    with_adapter(plain.network, settings.adapter)
+    tuned = LocalModel(plain.network.eval(), plain.tokenizer)  # Without the cached prefixes.
+    scores = {
+        name: {"answers": len(marks), **paired(name, marks, [*_marks(tuned, tests[name])], 1)[name]}
+        for name, marks in before.items()
+    }
+    say("Calibrating")
+    calibration = stored(settings, has_gpu()) or calibrate(settings, has_gpu(), tuned)
+    return {"accuracy": scores, "calibration": calibration}
+
+
+def _marks(model: LocalModel, lessons: list[Lesson]) -> Iterator[bool]:
+    judged = model.choose([lesson.prompt for lesson in lessons], ("yes", "no"), float("inf"))
+    for lesson, (yes, _) in zip(lessons, judged, strict=True):
+        yield (yes > 0.5) == (lesson.completion == "yes")
