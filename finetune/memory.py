@@ -83,10 +83,11 @@ def estimate(
     is_tied = text.get("tie_word_embeddings", config["model_type"].startswith("gemma"))
     other = text["vocab_size"] * hidden * (2 - is_tied) + 0.42e9 * ("vision_config" in config)
 
-    precision = choose_precision(config["model_type"], capability)
+    is_quantized = "quantization_config" in config
+    precision = choose_precision(config["model_type"], capability, hidden * (not is_quantized))
     size = 4 if precision.dtype == "float32" else 2
     is_large = linear * _PACKED_BYTES + 2 * other > LARGEST_TO_UNPACK
-    is_packed = capability is not None or ("quantization_config" in config and is_large)
+    is_packed = capability is not None or (is_quantized and is_large)
     weights = linear * (_PACKED_BYTES if is_packed else size) + other * size
     if work == "play":
         tokens = 2048

@@ -32,7 +32,7 @@ def uncached_logits(model, prompt):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_cached_batches_match_a_plain_forward_pass(tiny_model, family):
     model = load_model(str(tiny_model(family)))
-    tokens = model._tokenizer.convert_tokens_to_ids(["yes", "Yes", "no", "No"])
+    tokens = model.tokenizer.convert_tokens_to_ids(["yes", "Yes", "no", "No"])
     expected = [uncached_logits(model, p)[tokens].softmax(0)[:2].sum().item() for p in PROMPTS]
     batched = model.choose(PROMPTS, ["yes", "no"], 60)
     singly = [model.choose([prompt], ["yes", "no"], 60)[0] for prompt in PROMPTS]
@@ -47,12 +47,12 @@ def test_greedy_generation_matches_transformers(tiny_model, family):
     assert tokens[0, 0] == 0 != tokens[0, 1], "exactly one BOS"
     expected = model.network.generate(tokens, max_new_tokens=6, do_sample=False)
     reply = model.generate(PROMPTS[0], "", 6, 0, 0, 60)
-    assert reply == model._tokenizer.decode(expected[0, tokens.shape[1] :])
+    assert reply == model.tokenizer.decode(expected[0, tokens.shape[1] :])
 
 
 def test_the_prompt_does_not_depend_on_the_date(tiny_model):
     model = load_model(str(tiny_model("llama3.1")))
-    assert "26 Jul 2024" in model._tokenizer.decode(model.encode(["Hello"])[0])
+    assert "26 Jul 2024" in model.tokenizer.decode(model.encode(["Hello"])[0])
 
 
 def test_out_of_time_it_returns_the_first_batch_only(small_model):

@@ -131,7 +131,10 @@ class LocalModel:
 
     def _logits(self, hidden: torch.Tensor, tokens: list[int] | None = None) -> torch.Tensor:
         head = self.network.get_output_embeddings()
-        logits: torch.Tensor = head(hidden) if tokens is None else hidden @ head.weight[tokens].T
+        # In 16 bits, two close logits would round to a tie.
+        logits: torch.Tensor = (
+            head(hidden) if tokens is None else hidden.float() @ head.weight[tokens].float().T
+        )
         logits = logits.float().cpu()
         if not logits.isfinite().all():
             raise ModelError("The model's logits are NaN or infinite.")

@@ -75,7 +75,9 @@ def _load_network(folder: Path, keep_packed: bool, capability: tuple[int, int] |
     config = transformers.AutoConfig.from_pretrained(folder)
     on_gpu = torch.cuda.is_available()
     capability = (capability or torch.cuda.get_device_capability()) if on_gpu else None
-    precision = choose_precision(config.model_type, capability)
+    is_quantized = bool(getattr(config, "quantization_config", None))
+    plain_width = 0 if is_quantized else config.get_text_config().hidden_size
+    precision = choose_precision(config.model_type, capability, plain_width)
     architecture = transformers.MODEL_FOR_CAUSAL_LM_MAPPING[type(config)]
     options = {
         "config": config,
@@ -83,7 +85,7 @@ def _load_network(folder: Path, keep_packed: bool, capability: tuple[int, int] |
         "device_map": {"": torch.cuda.current_device() if on_gpu else "cpu"},
         _DTYPE: getattr(torch, precision.dtype),
     }
-    if getattr(config, "quantization_config", None):
+    if is_quantized:
         config.quantization_config["bnb_4bit_compute_dtype"] = precision.dtype
         large = sum(path.stat().st_size for path in weight_files(folder)) > LARGEST_TO_UNPACK
         if not (on_gpu or keep_packed or (large and find_spec("bitsandbytes"))):

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
+from pathlib import Path
 
 T4 = (7, 5)
+# Narrower layers spend their time outside the matrix products.
+_WIDE = 512
 
 
 @dataclass(frozen=True)
@@ -13,14 +17,25 @@ class Precision:
     attention: str
 
 
-def choose_precision(model_type: str, capability: tuple[int, int] | None) -> Precision:
-    """`capability` is the card's CUDA compute capability, or None on a CPU."""
+def choose_precision(
+    model_type: str, capability: tuple[int, int] | None, plain_width: int = 0
+) -> Precision:
+    """`capability` is the card's CUDA compute capability, or None on a CPU.
+
+    `plain_width` is the hidden size of a model that is not quantized.
+    """
     # The sdpa kernel skips Gemma 2's soft-capping of attention scores.
     attention = "eager" if model_type == "gemma2" else "sdpa"
     if capability is None:
-        return Precision("float32", attention)
+        # bfloat16 is four times as fast on a CPU that has it, and twenty times as slow elsewhere.
+        is_faster = plain_width >= _WIDE and _cpu_has_bfloat16()
+        return Precision("bfloat16" if is_faster else "float32", attention)
     # Not torch.cuda.is_bf16_supported(): it counts emulation, so a T4 passes.
     if capability >= (8, 0):
         return Precision("bfloat16", attention)
     # Gemma's activations overflow float16.
     return Precision("float32" if model_type.startswith("gemma") else "float16", attention)
+
+
+def _cpu_has_bfloat16() -> bool:
+    return bool(re.search(rb"\b(avx512|amx)_bf16\b", Path("/proc/cpuinfo").read_bytes()))
