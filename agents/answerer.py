@@ -8,15 +8,19 @@ from agents import spelling
 from agents.counsel import Counsel
 from agents.meaning import meanings_of
 from agents.rules import AnswererView
-from keywords.base import KnowledgeBase, logit
+from keywords.base import KnowledgeBase, logit, sigmoid
 
 
 def answer(view: AnswererView, knowledge: KnowledgeBase, counsel: Counsel | None = None) -> bool:
+    return chance_of_yes(view, knowledge, counsel) > 0.5
+
+
+def chance_of_yes(view: AnswererView, knowledge: KnowledgeBase, counsel: Counsel | None) -> float:
     if predicate := spelling.parse(view.question):
-        return predicate.holds(view.keyword)
+        return float(predicate.holds(view.keyword))
     known = meanings_of(knowledge).probability(view.keyword, view.category, view.question)
     if counsel is None or known in (0.0, 1.0):
-        return known > 0.5
+        return known
     weight = counsel.settings.weight
-    judged = counsel.judge([(view.keyword, view.question)])
-    return bool(logit(np.array([known, *judged])) @ [1, weight("answerer")] + weight("bias") > 0)
+    opinions = logit(np.array([known, *counsel.judge([(view.keyword, view.question)])]))
+    return float(sigmoid(opinions @ [1, weight("answerer")] + weight("bias")))

@@ -16,7 +16,7 @@ from agents.counsel import Counsel
 from agents.guesser import Guesser, Move
 from agents.guesser.bayesian import BeliefGuesser
 from agents.guesser.prompted import PromptedGuesser
-from agents.model import LanguageModel
+from agents.model import Backend, LanguageModel
 from agents.model.process import SHARED_FOLDER_VARIABLE, ModelProcess
 from agents.model.timed import TimedModel
 from agents.rules import MOVE_SECONDS, AnswererView, GuesserView
@@ -26,15 +26,20 @@ from prompts import Prompts
 
 
 class Player:
-    """Players given the same `shared` folder share a model process. `wrap` may add a cache."""
+    """Players given the same `shared` folder share a model process.
+
+    `wrap` may add a cache, and `backend` takes the place of that process.
+    """
 
     def __init__(
         self,
         settings: Settings,
         shared: Path | None = None,
         wrap: Callable[[LanguageModel], LanguageModel] | None = None,
+        backend: Backend | None = None,
     ) -> None:
         self._settings, self._shared, self._wrap = settings, shared, wrap
+        self._backend = backend
         self._prompts = Prompts(settings.prompts)
         self._model: TimedModel | None = None
 
@@ -58,7 +63,8 @@ class Player:
     ) -> Counsel:
         """The model, for the move that began at `started`."""
         self._model = TimedModel(
-            _started_process(self._settings.model, self._settings.adapter, self._shared),
+            self._backend
+            or _started_process(self._settings.model, self._settings.adapter, self._shared),
             started,
             limit=config.get("actTimeout", MOVE_SECONDS),
             overage=observation.get("remainingOverageTime", 0),

@@ -15,7 +15,7 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
-from agents.model import LanguageModel
+from agents.model import LanguageModel, Prompt
 
 
 def fingerprint(*folders: str) -> str:
@@ -40,19 +40,18 @@ class CachedModel:
     model: LanguageModel
 
     def choose(
-        self, prompts: Sequence[str], choices: Sequence[str], seconds: float
+        self, prompts: Sequence[Prompt], choices: Sequence[str], seconds: float
     ) -> list[list[float]]:
-        known = {prompt: self._get(prompt, choices) for prompt in prompts}
-        if missing := [prompt for prompt, result in known.items() if result is None]:
-            for prompt, result in zip(
-                missing, self.model.choose(missing, choices, seconds), strict=False
-            ):
-                known[prompt] = self._put(result, prompt, choices)
-        return list(takewhile(bool, map(known.__getitem__, prompts)))
+        known = [self._get(prompt, choices) for prompt in prompts]
+        if missing := [index for index, result in enumerate(known) if result is None]:
+            results = self.model.choose([prompts[index] for index in missing], choices, seconds)
+            for index, result in zip(missing, results, strict=False):
+                known[index] = self._put(result, prompts[index], choices)
+        return list(takewhile(bool, known))
 
     def generate(
         self,
-        prompt: str,
+        prompt: Prompt,
         start: str,
         max_tokens: int,
         temperature: float,

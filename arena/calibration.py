@@ -17,6 +17,7 @@ from agents.meaning import meanings_of
 from agents.model import LanguageModel
 from agents.settings import AUTO, Settings
 from arena.cache import fingerprint, hash_files
+from arena.endpoints import is_endpoint
 from arena.examples import Example, read_examples
 from arena.records import hash_of, write_json
 from keywords.base import FILES, FOLDER, load_knowledge, logit, sigmoid
@@ -107,7 +108,9 @@ def _path(settings: Settings, four_bit: bool) -> Path:
     files = [Path(settings.knowledge or FOLDER, name) for name in FILES]
     files += [Prompts(settings.prompts).path("answer"), *sorted(ROOT.glob("agents/meaning/*.py"))]
     key = [
-        fingerprint(settings.model, settings.adapter),
+        settings.model
+        if is_endpoint(settings.model)
+        else fingerprint(settings.model, settings.adapter),
         four_bit,
         hash_files([*files, Path(__file__)]),
     ]

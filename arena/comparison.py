@@ -14,6 +14,8 @@ def compare(a: Path, b: Path) -> Summary:
     setup_a, setup_b = read_setup(a), read_setup(b)
     if (kind := setup_a["kind"]) != setup_b["kind"]:
         raise InputError(f"{a} holds {kind}, and {b} {setup_b['kind']}. Compare two of one kind.")
+    if kind in ("league", "replays", "tuning"):
+        raise InputError(f"A {kind} run has nothing to pair. Compare two runs of `twentyq eval`.")
     first, second = ({r["id"]: r["score"] for r in read_records(folder)} for folder in (a, b))
     if not (shared := sorted(first.keys() & second.keys())):
         raise InputError(f"{a} and {b} have nothing in common. Run both on the same file and seed.")

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from arena.episode import Episode, Keyword, Turn
 from arena.games import DirectGame, Limits
-from arena.lineup import Lineup, Role
-from arena.partners import UnansweredError
+from arena.lineup import Lineup
+from arena.partners import UnansweredError, drawn
 from arena.players import Resuming
 from arena.records import Record
 from arena.referee import RECORDED, play_episode
@@ -29,7 +29,6 @@ def answer_id(row: Row) -> str:
 @dataclass(frozen=True)
 class PlayKeyword:
     lineup: Lineup
-    guesser: Role
     seed: int
     limits: Limits
     suspended: dict[str, list[str]]
@@ -39,16 +38,14 @@ class PlayKeyword:
         """A game that must wait for the sheet gives its moves and no score."""
         name, turns = game_id(keyword), list[Turn]()
         seed = f"{self.seed}:{name}"
-        category = keyword.category or load_knowledge().category_of(keyword.text)
+        roles = self.lineup.roles
         with ExitStack() as stack:
-            guesser, partner = (
-                self.lineup.seat(r, seed, stack) for r in (self.guesser, self.lineup.partner)
-            )
-            guesser = Resuming(guesser, self.suspended.get(name, ()), bool(self.guesser.main))
+            guesser, partner = (self.lineup.seat(p, seed, stack) for p in ("guesser", "partner"))
+            guesser = Resuming(guesser, self.suspended.get(name, ()), bool(roles["guesser"].main))
             try:
                 episode = play_episode(
                     [guesser, partner],
-                    Keyword(keyword.text, category, keyword.alts),
+                    with_category(keyword),
                     self.limits,
                     turns.extend,
                     DirectGame,
@@ -56,17 +53,8 @@ class PlayKeyword:
             except UnansweredError:
                 moves = [turn.text for turn in turns if turn.seat == 0]
                 return {"id": name, "keyword": keyword.text, "moves": moves}
-        return {
-            "id": name,
-            "seed": seed,
-            "keyword": keyword.text,
-            "alts": keyword.alts,
-            "category": category,
-            "score": episode.rewards[0] if episode.winners else 0,
-            **_mishaps(episode),
-            **{key: [t.text for t in turns if t.kind == kind] for kind, key in RECORDED.items()},
-            "seconds": [round(turn.seconds, 4) for turn in turns],
-        }
+        played = {"id": name, "seed": seed, "partner": drawn(roles["partner"].name, seed)}
+        return played | self.lineup.reviewer.review(team_record(episode, 0))
 
 
 @dataclass(frozen=True)
@@ -80,9 +68,9 @@ class AnswerRow:
     def __call__(self, row: Row) -> Record:
         seed = f"{self.seed}:{row.keyword.lower()}"
         # A Kaggle agent keeps its process until it fails: a model takes too long to load per row.
-        if not (self._seats and self.lineup.partner.main):
-            self._seats[:] = [self.lineup.seat(self.lineup.partner, seed, self._stack)]
-        keyword = Keyword(row.keyword, load_knowledge().category_of(row.keyword))
+        if not (self._seats and self.lineup.roles["partner"].main):
+            self._seats[:] = [self.lineup.seat("partner", seed, self._stack)]
+        keyword = with_category(Keyword(row.keyword, ""))
         seats = [Resuming(self._seats[0], [row.question], has_state=False), self._seats[0]]
         episode = play_episode(seats, keyword, self.limits, referee=DirectGame, steps=2)
         if episode.forfeits:
@@ -96,7 +84,7 @@ class AnswerRow:
             "expected": expected,
             "answer": given,
             "score": int(given == expected),
-            **_mishaps(episode),
+            **_mishaps(episode, episode.turns),
         }
 
     def close(self) -> None:
@@ -104,9 +92,27 @@ class AnswerRow:
         self._seats.clear()
 
 
-def _mishaps(episode: Episode) -> dict[str, Any]:
+def with_category(keyword: Keyword) -> Keyword:
+    return replace(keyword, category=keyword.category or load_knowledge().category_of(keyword.text))
+
+
+def team_record(episode: Episode, team: int) -> Record:
+    turns = [turn for turn in episode.turns if turn.seat // 2 == team]
+    return {
+        "keyword": episode.keyword.text,
+        "alts": episode.keyword.alts,
+        "category": episode.keyword.category,
+        "score": episode.rewards[2 * team] if team + 1 in episode.winners else 0,
+        **_mishaps(episode, turns),
+        **{key: [t.text for t in turns if t.kind == kind] for kind, key in RECORDED.items()},
+        "seconds": [round(turn.seconds, 4) for turn in turns],
+    }
+
+
+def _mishaps(episode: Episode, turns: list[Turn]) -> dict[str, Any]:
+    fallbacks = [turn.reply.fallback for turn in turns if turn.reply.fallback]
     return {
         "forfeit": episode.outcome if episode.forfeits else None,
-        "fallbacks": episode.fallbacks,
-        "fallback": next((t.reply.fallback for t in episode.turns if t.reply.fallback), None),
+        "fallbacks": len(fallbacks),
+        "fallback": next(iter(fallbacks), None),
     }

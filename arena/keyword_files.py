@@ -11,6 +11,7 @@ from typing import Any
 from agents.rules import MAX_GUESS
 from arena import InputError
 from arena.episode import Keyword
+from arena.records import read_games
 from arena.tables import find_table, read_text, tidy
 from keywords.matching import key_of
 
@@ -20,10 +21,17 @@ _COLUMNS |= {"keyword": "keyword", "keywords": "keyword"}
 
 def read_keywords(path: Path) -> list[Keyword]:
     """In the file's order, each once. The category is "" where the file gives none."""
+    if path.is_dir():
+        played = (Keyword(g["keyword"], g["category"], tuple(g["alts"])) for g in read_games(path))
+        return _each_once(path, ((str(path), keyword) for keyword in played))
     text = read_text(path)
     is_json = path.suffix.lower() == ".json" or text.lstrip().startswith(("[", "{"))
+    return _each_once(path, _from_json(path, text) if is_json else _from_rows(path, text))
+
+
+def _each_once(path: Path, found: Iterator[tuple[str, Keyword]]) -> list[Keyword]:
     keywords: dict[str, Keyword] = {}
-    for where, keyword in _from_json(path, text) if is_json else _from_rows(path, text):
+    for where, keyword in found:
         check_keyword(keyword.text, where)
         keywords.setdefault(keyword.text.lower(), keyword)
     if not keywords:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ast
-from contextlib import ExitStack, closing
+import math
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -11,12 +13,17 @@ from typing import Any
 
 import prompts
 from agents import ROOT
+from agents.counsel import Counsel
+from agents.model.adapters import public_name, with_local_files
+from agents.model.process import ModelProcess
 from agents.player import Player
 from agents.settings import NO_MODEL, Settings, has_gpu
 from arena import InputError
 from arena.cache import CachedModel, fingerprint, hash_files
+from arena.endpoints import endpoint, is_endpoint
 from arena.partners import SIMULATED, Answering, ask_person, from_sheet, simulated
-from arena.players import Bisection, ModelAlone, OwnSeat
+from arena.players import Bisection, ModelAlone, OwnSeat, endpoint_seat
+from arena.review import Reviewer
 from arena.seats import ProcessSeat, Seat
 from arena.sheet import Sheet
 from arena.table import find_main, strangers_environment
@@ -34,15 +41,22 @@ class Role:
     """For a Kaggle agent."""
     content: str = ""
     """A hash of that agent's files."""
+    source: Path | None = None
+    """Its file, folder or archive."""
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.content}".strip()
 
 
 def find_role(name: str, choices: tuple[str, ...], kind: str, scratch: Path) -> Role:
-    if name in choices:
+    if is_endpoint(name):
+        endpoint(name).check()
+    if name in choices or is_endpoint(name):
         return Role(name)
     if not (path := Path(name)).exists():
         raise InputError(
-            f'No {kind} called "{name}". Choose from {", ".join(choices)}, or give a Kaggle '
-            "agent's main.py, folder or archive."
+            f'No {kind} called "{name}". Choose from {", ".join(choices)}, or give an endpoint '
+            "or a Kaggle agent's main.py, folder or archive."
         )
     main = find_main(path, scratch)
     try:
@@ -51,60 +65,108 @@ def find_role(name: str, choices: tuple[str, ...], kind: str, scratch: Path) -> 
         raise InputError(f"{name} is not valid Python: {error}. Fix it first.") from error
     # An archive or a lone file is hashed whole; of a folder, the code and settings.
     files = _files(path, (".py", ".toml", ".json", ".jinja", ".npz")) if path.is_dir() else [path]
-    return Role(path.resolve().name, main, hash_files(files))
+    return Role(path.resolve().name, main, hash_files(files), path.resolve())
 
 
 @dataclass(frozen=True)
 class Lineup:
     """Small enough to send to each worker, which then builds its own seats."""
 
-    guesser: Role | None
-    partner: Role
+    roles: dict[str, Role]
+    """By the part that each plays, such as "guesser" and "partner"."""
     settings: Settings
     scratch: Path
     sheet: Path | None = None
 
     @property
     def uses_model(self) -> bool:
-        names = [role.name for role in (self.guesser, self.partner) if role and not role.main]
+        names = [role.name for role in self.roles.values() if not role.main]
         return self.settings.model != NO_MODEL and any(name in _USE_THE_MODEL for name in names)
+
+    @property
+    def has_own_model(self) -> bool:
+        return self.uses_model and not is_endpoint(self.settings.model)
 
     def describe(self) -> dict[str, Any]:
         """All that decides the results. Paths are left out, so that a run can move."""
-        templates = prompts.Prompts(self.settings.prompts)
-        roles = {"guesser": self.guesser, "partner": self.partner}
         settings = asdict(self.settings) | {"adapter": Path(self.settings.adapter).name}
         settings["style"] = settings.pop("guesser")
-        return settings | {
-            **{key: f"{role.name} {role.content}".strip() for key, role in roles.items() if role},
-            "model": self._model_identity if self.uses_model else NO_MODEL,
+        model = self._model_identity if self.uses_model else NO_MODEL
+        return settings | self.contents() | {"model": model}
+
+    def contents(self) -> dict[str, str]:
+        """Hashes of the players and of what they read."""
+        templates = prompts.Prompts(self.settings.prompts)
+        knowledge = (Path(self.settings.knowledge or FOLDER, name) for name in FILES)
+        code = (path for name in ("agents", "keywords") for path in _files(ROOT / name, (".py",)))
+        return {part: str(role) for part, role in self.roles.items()} | {
             "prompts": hash_files(map(templates.path, prompts.EXAMPLES)),
-            "knowledge": hash_files(
-                Path(self.settings.knowledge or FOLDER, name) for name in FILES
-            ),
-            "code": hash_files(
-                f for name in ("agents", "keywords") for f in _files(ROOT / name, (".py",))
-            ),
+            "knowledge": hash_files(knowledge),
+            "code": hash_files(code),
         }
 
-    def seat(self, role: Role, seed: str, stack: ExitStack) -> Seat:
+    def moved_to(self, scratch: Path) -> Lineup:
+        """On another machine, which downloads a hub model for itself."""
+        found = {
+            role: find_role(str(role.source), (), "agent", scratch) if role.main else role
+            for role in set(self.roles.values())
+        }
+        settings = self.settings
+        if self.has_own_model:
+            names = public_name(settings.model), public_name(settings.adapter)
+            settings = with_local_files(replace(settings, model=names[0], adapter=names[1]))
+        roles = {part: found[role] for part, role in self.roles.items()}
+        return Lineup(roles, settings, scratch, self.sheet)
+
+    @contextmanager
+    def model_running(self) -> Iterator[None]:
+        """Started by the runner, so that it outlives any one worker."""
+        with ExitStack() as stack:
+            if self.has_own_model:
+                model = ModelProcess(self.settings.model, self.settings.adapter, self.scratch)
+                stack.enter_context(closing(model)).wait(math.inf)
+            yield
+
+    def seat(self, part: str, seed: str, stack: ExitStack) -> Seat:
         """A seat for one game. A Kaggle agent gets a new process, as it does on Kaggle."""
+        role = self.roles[part]
         if role.main:
             process = ProcessSeat(role.main, strangers_environment(self.scratch))
             stack.enter_context(closing(process)).wait_until_ready()
             return process
         if role.name in SIMULATED:
             return simulated(role.name, seed)
+        if is_endpoint(role.name):
+            return self._lasting_seats.get(role.name) or self._lasting_seats.setdefault(
+                role.name, endpoint_seat(role.name, self.settings)
+            )
         return self._lasting_seats[role.name]
+
+    def counsel(self, started: float) -> Counsel | None:
+        """The model, with no limit on its time."""
+        unhurried = {"actTimeout": 10**6}
+        return self._player("belief").counsel({}, unhurried, started) if self.uses_model else None
+
+    @cached_property
+    def reviewer(self) -> Reviewer:
+        return Reviewer(self.settings)
+
+    def _player(self, style: str) -> Player:
+        model = self.settings.model if self.uses_model else NO_MODEL
+        # Not an endpoint's judgements: the model behind a name may change.
+        wrap = partial(CachedModel, self._model_identity) if self.has_own_model else None
+        remote = endpoint(model) if is_endpoint(model) else None
+        return Player(
+            replace(self.settings, model=model, guesser=style), self.scratch, wrap, remote
+        )
 
     @cached_property
     def _lasting_seats(self) -> dict[str, Seat]:
-        wrap = partial(CachedModel, self._model_identity) if self.uses_model else None
-        settings = self.settings if self.uses_model else replace(self.settings, model=NO_MODEL)
-        player = Player(settings, self.scratch, wrap)
-        seats: dict[str, Seat] = dict.fromkeys(("twentyq", "prompted"), OwnSeat(player))
-        seats |= {
-            "model": ModelAlone(player),
+        belief, prompted = self._player("belief"), self._player("prompted")
+        seats: dict[str, Seat] = {
+            "twentyq": OwnSeat(belief),
+            "prompted": OwnSeat(prompted),
+            "model": ModelAlone(belief),
             "bisection": Bisection(),
             "person": Answering(ask_person),
         }
@@ -112,12 +174,10 @@ class Lineup:
 
     @cached_property
     def _model_identity(self) -> str:
-        folder = Path(self.settings.model)
-        # In the hub's cache a model is at models--owner--name/snapshots/commit.
-        name = (
-            folder.parts[-3].split("--")[-1] if folder.parent.name == "snapshots" else folder.name
-        )
+        if is_endpoint(self.settings.model):
+            return self.settings.model
         files = fingerprint(self.settings.model, self.settings.adapter)
+        name = Path(public_name(self.settings.model)).name
         return f"{name} {files} on a {'GPU' if has_gpu() else 'CPU'}"
 
 

@@ -54,8 +54,17 @@ def _stuck(view: AnswererView, game: Random, noise: Random) -> bool:
 
 
 def _mixed(view: AnswererView, game: Random, noise: Random) -> bool:
-    pool = {_exact: 35, _shaky: 15, _plain: 35, _false_friend: 10, _stuck: 5}
-    return game.choices(list(pool), list(pool.values()))[0](view, game, noise)
+    return SIMULATED[_draw(game)](view, game, noise)
+
+
+def _draw(game: Random) -> str:
+    pool = {"exact": 35, "shaky": 15, "plain": 35, "false-friend": 10, "stuck": 5}
+    return game.choices(list(pool), list(pool.values()))[0]
+
+
+def drawn(partner: str, seed: str) -> str:
+    """Which partner "mixed" is in this game."""
+    return _draw(Random(seed)) if partner == "mixed" else partner
 
 
 SIMULATED: dict[str, Behaviour] = {
@@ -97,13 +106,24 @@ def from_sheet(sheet: Sheet) -> Seat:
 
 
 def ask_person(view: AnswererView) -> bool:
+    return read_yes(f"[{tidy(view.keyword)}] {view.question}")
+
+
+def read_yes(question: str) -> bool:
+    while (word := read_line(f"{question} (y/n)").lower()) not in ("y", "yes", "n", "no"):
+        pass
+    return word.startswith("y")
+
+
+def read_line(prompt: str) -> str:
+    """A line that is not blank, from the person at the terminal."""
     while True:
-        print(f"[{tidy(view.keyword)}] {tidy(view.question)} (y/n) ", end="", file=sys.stderr)
-        sys.stderr.flush()
+        indent = " " * (len(prompt) - len(prompt.lstrip(" ")))
+        print(indent + tidy(prompt), end=" ", file=sys.stderr, flush=True)
         if not (line := sys.stdin.readline()):
-            raise InputError("The input ended before the game did. Run the same command to resume.")
-        if (word := line.strip().lower()) in ("y", "yes", "n", "no"):
-            return word.startswith("y")
+            raise InputError("The input ended before the game did.")
+        if text := tidy(line):
+            return text
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,17 @@ from __future__ import annotations
 import runpy
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from agents import ROOT, spelling
 from agents.player import Player
 from agents.rules import AnswererView, GuesserView
+from agents.settings import Settings
+from arena.endpoints import UnreadableReplyError, endpoint
 from arena.episode import Reply
 from arena.seats import Seat
 from keywords.base import load_knowledge
@@ -40,8 +43,26 @@ class ModelAlone:
     def act(self, observation: dict[str, Any], config: dict[str, Any], seconds: float) -> Reply:
         view = AnswererView.of(observation)
         counsel = self._player.counsel(observation, config, time.monotonic())
-        (yes,) = counsel.judge([(view.keyword, view.question)])
+        try:
+            (yes,) = counsel.judge([(view.keyword, view.question)])
+        except UnreadableReplyError as error:
+            return Reply("no", model_calls=1, fallback=str(error))
         return Reply("yes" if yes > 0.5 else "no", model_calls=1)
+
+
+class _InBothRoles(NamedTuple):
+    guesser: Seat
+    answerer: Seat
+
+    def act(self, observation: dict[str, Any], config: dict[str, Any], seconds: float) -> Reply:
+        seat = self.answerer if observation["turnType"] == "answer" else self.guesser
+        return seat.act(observation, config, seconds)
+
+
+def endpoint_seat(name: str, settings: Settings) -> Seat:
+    """An endpoint's model with nothing but our prompts."""
+    player = Player(replace(settings, model=name, guesser="prompted"), backend=endpoint(name))
+    return _InBothRoles(OwnSeat(player), ModelAlone(player))
 
 
 class Bisection:

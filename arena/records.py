@@ -14,6 +14,7 @@ from typing import Any
 from arena import InputError
 
 FORMAT = 1
+GAME_KINDS = ("games", "league", "replays")
 _RUN, _RECORDS = "run.json", "records.jsonl"
 
 Record = dict[str, Any]
@@ -52,6 +53,23 @@ def read_records(folder: Path) -> Iterator[Record]:
             yield record
 
 
+def read_games(folder: Path) -> Iterator[Record]:
+    """One for each team, whether an evaluation, a league or a replay wrote them."""
+    setup = read_setup(folder)
+    if setup["kind"] not in GAME_KINDS:
+        raise InputError(f"{folder} holds {setup['kind']}. Give a folder of games.")
+    players = {part: setup.get(part) for part in ("guesser", "partner")}
+    for record in read_records(folder):
+        if not record["id"].startswith("validation of ") or "teams" not in record:
+            yield from (players | game for game in record.get("teams", [record]))
+
+
+def run_folders(folder: Path) -> list[Path]:
+    """The folder itself, or the runs that it holds."""
+    inside = sorted(path.parent for path in folder.glob(f"*/{_RUN}"))
+    return [folder] if (folder / _RUN).exists() or not inside else inside
+
+
 def differences(a: dict[str, Any], b: dict[str, Any]) -> list[str]:
     return [f"{key}: {a.get(key)} → {b.get(key)}" for key in a | b if a.get(key) != b.get(key)]
 
@@ -59,6 +77,8 @@ def differences(a: dict[str, Any], b: dict[str, Any]) -> list[str]:
 @contextmanager
 def recording(folder: Path, setup: dict[str, Any]) -> Iterator[Callable[[Record], None]]:
     """Claims the folder for this setup, and yields a function that appends a record."""
+    if folder.is_file():
+        raise InputError(f"--out needs a folder, and {folder} is a file.")
     folder.mkdir(parents=True, exist_ok=True)
     is_used = (folder / _RUN).exists() or next(read_records(folder), None)
     if is_used and (changes := differences(read_setup(folder), setup)):
@@ -85,7 +105,11 @@ def recording(folder: Path, setup: dict[str, Any]) -> Iterator[Callable[[Record]
 
 
 def write_json(path: Path, value: object) -> None:
+    write_text(path, json.dumps(value, indent=1) + "\n")
+
+
+def write_text(path: Path, text: str) -> None:
     """Whole or not at all."""
     draft = path.with_name(f".{path.name}.draft")
-    draft.write_text(json.dumps(value, indent=1) + "\n", encoding="utf-8")
+    draft.write_text(text, encoding="utf-8", errors="replace")
     draft.replace(path)

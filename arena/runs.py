@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 import json
-import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from random import Random
 from typing import Any, TypeVar
 
-from agents.model.process import ModelProcess
 from agents.rules import MOVE_SECONDS
 from arena import InputError
 from arena.episode import Keyword
 from arena.evaluation import AnswerRow, PlayKeyword, answer_id, game_id
 from arena.games import Limits
 from arena.lineup import Lineup, Role
-from arena.records import Record, hash_of, read_records, recording, write_json
+from arena.records import Record, hash_of, read_games, read_records, recording, write_json
 from arena.scores import Summary, summarize_answers, summarize_games
 from arena.sheet import Row, Sheet, read_rows
-from arena.workers import results
+from arena.tables import tidy
+from arena.workers import Job, Map, working
 
 SETS = Path(__file__).with_name("sets")
 _SUSPENDED = "suspended.json"
@@ -39,18 +39,19 @@ class Run:
     limit: int | None = None
     workers: int = 1
     watch: Watcher = lambda records, scores, total: records
+    cluster: str | None = None
 
-    def games(self, guesser: Role, keywords: Sequence[Keyword]) -> Summary:
+    def games(self, keywords: Sequence[Keyword]) -> Summary:
         chosen = self._chosen({game_id(keyword): keyword for keyword in keywords})
-        folder, setup = self._place("games", sorted(map(astuple, keywords)))
+        folder, setup = self.place("games", sorted(map(astuple, keywords)))
         lineup = self.lineup
-        if lineup.partner.name == "sheet":
-            lineup = replace(lineup, sheet=lineup.sheet or folder / "sheet.csv")
+        if lineup.roles["partner"].name == "sheet":
+            lineup = replace(lineup, sheet=lineup.sheet or folder.absolute() / "sheet.csv")
         with recording(folder, setup) as append:
             sheet = lineup.sheet and Sheet(lineup.sheet)
             path = folder / _SUSPENDED
             suspended = json.loads(path.read_bytes()) if path.exists() else {}
-            job = PlayKeyword(lineup, guesser, self.seed, self._limits, suspended)
+            job = PlayKeyword(lineup, self.seed, self.limits, suspended)
             waiting = self._work(job, chosen, folder, append)
             if sheet and waiting:
                 write_json(path, suspended | {game["id"]: game["moves"] for game in waiting})
@@ -63,8 +64,8 @@ class Run:
 
     def answers(self, rows: Sequence[Row]) -> Summary:
         chosen = self._chosen({answer_id(row): row for row in rows})
-        folder, setup = self._place("answers", sorted((answer_id(row), row.yes) for row in rows))
-        job = AnswerRow(self.lineup, self.seed, self._limits)
+        folder, setup = self.place("answers", sorted((answer_id(row), row.yes) for row in rows))
+        job = AnswerRow(self.lineup, self.seed, self.limits)
         with recording(folder, setup) as append, closing(job):
             self._work(job, chosen, folder, append)
         return _summary(summarize_answers, folder, chosen)
@@ -80,15 +81,9 @@ class Run:
         done = {r["id"]: r["score"] for r in read_records(folder) if r["id"] in chosen}
         missing = [item for name, item in chosen.items() if name not in done]
         waiting: list[Record] = []
-        with ExitStack() as stack:
-            if missing and self.lineup.uses_model:
-                # Started here, so that it outlives any one worker.
-                settings = self.lineup.settings
-                model = ModelProcess(settings.model, settings.adapter, self.lineup.scratch)
-                stack.enter_context(closing(model)).wait(math.inf)
-            workers = max(1, min(self.workers, len(missing)))
-            records = stack.enter_context(closing(results(job, missing, workers)))
-            for record in self.watch(records, list(done.values()), len(chosen)):
+        run = replace(self, workers=min(self.workers, len(missing)))
+        with run.working(job) if missing else nullcontext(iter) as play:
+            for record in self.watch(play(missing), list(done.values()), len(chosen)):
                 (append if "score" in record else waiting.append)(record)
         return waiting
 
@@ -97,23 +92,33 @@ class Run:
         names = sorted(items, key=lambda name: Random(f"{self.seed}:order:{name}").random())
         return {name: items[name] for name in names[: self.limit]}
 
-    def _place(self, kind: str, items: object) -> tuple[Path, dict[str, Any]]:
+    def place(self, kind: str, items: object) -> tuple[Path, dict[str, Any]]:
         setup = {"kind": kind, "seed": self.seed, "items": hash_of(items), **self.lineup.describe()}
         if self.lineup.sheet:
             setup["sheet"] = self.lineup.sheet.name
-        who = self.lineup.guesser.name if self.lineup.guesser else kind
-        name = f"{who}-{self.lineup.partner.name}-{hash_of(setup)[:8]}"
+        guesser, partner = (self.lineup.roles.get(part) for part in ("guesser", "partner"))
+        names = [guesser.name if guesser else kind, *([partner.name] if partner else [])]
+        name = re.sub(r"[^\w.-]+", "-", "-".join([*names, hash_of(setup)[:8]]))
         return self.out or Path("runs", name), setup
 
+    @contextmanager
+    def working(self, job: Job) -> Iterator[Map]:
+        with ExitStack() as stack:
+            if not self.cluster:
+                stack.enter_context(self.lineup.model_running())
+            yield stack.enter_context(working(job, self.workers, self.cluster))
+
     @property
-    def _limits(self) -> Limits:
-        if self.lineup.partner.name == "person":
+    def limits(self) -> Limits:
+        if Role("person") in self.lineup.roles.values():
             return Limits(overage=10**6)
         # Workers queue for the one model.
-        return Limits(move=MOVE_SECONDS * (self.workers if self.lineup.uses_model else 1))
+        return Limits(move=MOVE_SECONDS * (self.workers if self.lineup.has_own_model else 1))
 
 
 def read_answered(path: Path) -> list[Row]:
+    if path.is_dir():
+        return _answered_in_games(path)
     rows = read_rows(path)
     if blank := next((row for row in rows if row.yes is None), None):
         raise InputError(f"{blank.where} has no answer. Fill in yes or no, or remove the row.")
@@ -121,6 +126,19 @@ def read_answered(path: Path) -> list[Row]:
         raise InputError(f"{path} has no rows below its header.")
     Sheet(path)  # Refuses contradictions.
     return rows
+
+
+def _answered_in_games(folder: Path) -> list[Row]:
+    """Less the questions that got both answers."""
+    rows: dict[str, set[Row]] = {}
+    for game in read_games(folder):
+        for question, answer in zip(game["questions"], game["answers"], strict=False):
+            if answer in ("yes", "no") and tidy(question):
+                row = Row(game["keyword"].lower(), tidy(question), answer == "yes", str(folder))
+                rows.setdefault(answer_id(row), set()).add(row)
+    if not (agreed := [same.pop() for same in rows.values() if len(same) == 1]):
+        raise InputError(f"{folder} has no answered questions.")
+    return agreed
 
 
 def _summary(

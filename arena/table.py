@@ -10,10 +10,13 @@ from pathlib import Path
 
 from agents import ROOT
 from agents.model.process import SHARED_FOLDER_VARIABLE, ModelProcess
+from agents.player import Player
 from agents.settings import MODEL_VARIABLE, NO_MODEL, SETTINGS_VARIABLE, Settings
 from arena import InputError
 from arena.archives import unpack
-from arena.seats import ProcessSeat
+from arena.endpoints import endpoint, is_endpoint
+from arena.players import OwnSeat, endpoint_seat
+from arena.seats import ProcessSeat, Seat
 
 
 def find_main(agent: Path, scratch: Path) -> Path:
@@ -36,24 +39,29 @@ def strangers_environment(scratch: Path) -> dict[str, str]:
 
 
 @contextmanager
-def seated(
-    mains: Sequence[Path | None], settings: Settings, scratch: Path
-) -> Iterator[list[ProcessSeat]]:
-    """A seat for each main.py. None stands for twentyq's own agent, with these settings."""
+def seated(agents: Sequence[str | None], settings: Settings, scratch: Path) -> Iterator[list[Seat]]:
+    """A seat for each agent or endpoint. None stands for twentyq's own, with these settings."""
+    mains = {a: find_main(Path(a), scratch) for a in set(agents) if a and not is_endpoint(a)}
     (scratch / "settings.json").write_text(settings.to_json(), encoding="utf-8")
     theirs = strangers_environment(scratch)
     ours = {**theirs, SETTINGS_VARIABLE: str(scratch / "settings.json")}
+    is_remote = is_endpoint(settings.model)
+
+    def seat(agent: str | None) -> Seat:
+        if agent and agent not in mains:
+            endpoint(agent).check()
+            return endpoint_seat(agent, settings)
+        if not agent and is_remote:
+            return OwnSeat(Player(settings, backend=endpoint(settings.model)))
+        main, environment = (mains[agent], theirs) if agent else (ROOT / "main.py", ours)
+        return stack.enter_context(closing(ProcessSeat(main, environment)))
+
     with ExitStack() as stack:
-        if None in mains and settings.model != NO_MODEL:
-            stack.enter_context(
-                closing(ModelProcess(settings.model, settings.adapter, scratch))
-            ).start()
-        seats = [
-            stack.enter_context(
-                closing(ProcessSeat(main or ROOT / "main.py", theirs if main else ours))
-            )
-            for main in mains
-        ]
-        for seat in seats:
-            seat.wait_until_ready()
+        if None in agents and settings.model != NO_MODEL and not is_remote:
+            model = ModelProcess(settings.model, settings.adapter, scratch)
+            stack.enter_context(closing(model)).start()
+        seats = list(map(seat, agents))
+        for process in seats:
+            if isinstance(process, ProcessSeat):
+                process.wait_until_ready()
         yield seats

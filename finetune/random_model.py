@@ -44,7 +44,7 @@ def write_random_model(shape: dict[str, Any], folder: Path) -> None:
         weight = torch.full(meta.shape, unit_norm, dtype=torch.bfloat16, device=device)
         return (weight.normal_(std=0.02) if weight.ndim > 1 else weight).cpu()
 
-    homes = {}
+    homes: dict[str, str] = {}
     shards = groupby(network.named_parameters(), lambda entry: entry[0].split(".")[:4][:-1])
     for number, (_, entries) in enumerate(shards):
         shard = {name: random(weight) for name, weight in entries}

@@ -109,7 +109,7 @@ def tensors(row: Row, dtype: torch.dtype) -> dict[str, torch.Tensor]:
             sees[node] |= sees[parent]
     mask = torch.zeros(sees.shape, dtype=dtype).masked_fill(~sees, torch.finfo(dtype).min)
     places, tokens, weights = map(torch.tensor, zip(*row.targets, strict=True))
-    places, picks = places.unique(return_inverse=True)
+    places, picks = torch.unique(places, return_inverse=True)
     return {
         "input_ids": torch.tensor([row.tokens]),
         "position_ids": sees.sum(dim=1)[None] - 1,

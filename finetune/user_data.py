@@ -10,7 +10,7 @@ from agents import spelling
 from agents.rules import GuesserView, Round
 from arena import InputError
 from arena.partners import SIMULATED
-from arena.records import read_records, read_setup
+from arena.records import read_games
 from arena.runs import read_answered
 from arena.sheet import checked_row
 from arena.tables import json_lines, tidy
@@ -52,10 +52,7 @@ def _from_json_lines(path: Path, prompts: Prompts) -> Iterator[Lesson]:
 
 def _from_games(folder: Path, prompts: Prompts) -> Iterator[Lesson]:
     """Won games only: a lost one may have been lost to its answers."""
-    setup = read_setup(folder)
-    if setup["kind"] != "games":
-        raise InputError(f"{folder} holds {setup['kind']}. Give a folder of games.")
-    for game in read_records(folder):
+    for game in read_games(folder):
         if not game["score"]:
             continue
         keyword, questions = game["keyword"].lower(), game["questions"]
@@ -68,6 +65,6 @@ def _from_games(folder: Path, prompts: Prompts) -> Iterator[Lesson]:
                 if count == len(rounds) or lesson.completion == following:
                     yield lesson
         # A simulated partner's answers are noise, or a copy of our table.
-        if setup.get("partner") not in SIMULATED:
+        if game["partner"] not in SIMULATED:
             about_meaning = (played for played in rounds if not spelling.parse(played.question))
             yield from (answering(prompts, keyword, *played) for played in about_meaning)

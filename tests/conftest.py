@@ -1,4 +1,5 @@
 import pytest
+from fake_endpoint import FakeEndpoint
 from helpers import SMALL_MODEL, run_twentyq
 from tiny_models import make_tiny_model
 
@@ -54,3 +55,9 @@ def small_archive(tmp_path_factory):
     result = run_twentyq("build", "--model", SMALL_MODEL, "--set", "thinking_time=1", "--out", out)
     assert result.returncode == 0, result.stderr
     return out
+
+
+@pytest.fixture
+def server():
+    with FakeEndpoint() as running:
+        yield running

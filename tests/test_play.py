@@ -4,14 +4,21 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, closing
+from dataclasses import replace
 
 import pytest
 from helpers import SMALL_MODEL, ends_soon, run_twentyq, write_archive
 
+from agents.answerer import answer
+from agents.player import Player
+from agents.rules import AnswererView
+from agents.spelling import parse
 from arena.episode import Keyword, Reply
 from arena.games import Limits, kaggle
+from arena.players import OwnSeat
 from arena.referee import play_episode
 from arena.seats import ProcessSeat
+from twentyq import person
 
 
 def scripted(ask="Is it red?", guess="moon", answer="no"):
@@ -152,3 +159,29 @@ def test_killing_the_runner_leaves_no_seat_behind(tmp_path):
             time.sleep(0.1)
         runner.kill()
     assert ends_soon(int(found[0].name.removeprefix("pid")))
+
+
+def test_a_person_can_guess():
+    typed = "Is it alive?\n\nDoes it start with k?\nIs it a kettle?\n"
+    arguments = ["play", "--me", "guesser", "--model", "none", "--keyword", "Kettles"]
+    lines = run_twentyq(*arguments, input=typed).stdout.splitlines()
+    assert [line.strip() for line in lines[-3:]] == [
+        "no",
+        "yes",
+        'Yes! You found "Kettles" in round 3.',
+    ]
+
+
+def test_a_person_can_think_of_a_thing(knowledge, settings, monkeypatch, capsys):
+    def think_of_a_giraffe(question):
+        question = question.strip(" .0123456789")
+        assert parse(question) is None or question.startswith('Is it "')
+        if question.startswith('Is it "'):
+            return question == 'Is it "giraffe"?'
+        return answer(AnswererView("giraffe", "things", question), knowledge)
+
+    monkeypatch.setattr(person, "read_yes", think_of_a_giraffe)
+    person.let_it_guess(OwnSeat(Player(replace(settings, spelling="never"))))
+    assert "twentyq wins in round" in capsys.readouterr().out
+    result = run_twentyq("play", "--me", "answerer", "--model", "none", input="what\ny\n")
+    assert result.stderr.endswith("Error: The input ended before the game did.\n")

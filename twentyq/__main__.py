@@ -21,7 +21,10 @@ from twentyq import (
     finetune,
     gpu_check,
     knowledge,
+    league,
     play,
+    replay,
+    report,
     settings,
     validate,
 )
@@ -34,7 +37,20 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (play, build, validate, eval, compare, finetune, calibrate, gpu_check, settings):
+for module in (
+    play,
+    build,
+    validate,
+    eval,
+    compare,
+    report,
+    replay,
+    league,
+    finetune,
+    calibrate,
+    gpu_check,
+    settings,
+):
     name = module.__name__.rpartition(".")[2].replace("_", "-")
     app.command(name)(module.command)
 app.add_typer(knowledge.app, name="knowledge")

@@ -12,13 +12,14 @@ import typer
 
 from agents.settings import NO_MODEL
 from arena import InputError
-from twentyq.settings import AdapterOption, ConfigOption, ModelOption, SetOption, resolve
+from twentyq import options
+from twentyq.settings import resolve
 from twentyq.terminal import note, say, track
 
 
 def command(
-    model: ModelOption = None,
-    adapter: AdapterOption = None,
+    model: options.Model = None,
+    adapter: options.Adapter = None,
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write it.")] = Path(
         "submission.tar.gz"
     ),
@@ -26,8 +27,8 @@ def command(
         Literal["sandbox", "current"],
         typer.Option(help="The competition's 2024 software, or today's libraries."),
     ] = "sandbox",
-    config: ConfigOption = None,
-    assignments: SetOption = None,
+    config: options.Config = None,
+    assignments: options.Set = None,
 ) -> None:
     """Write submission.tar.gz, with the model in 4-bit."""
     settings = resolve(config, assignments, model, adapter, local=False)

@@ -5,26 +5,20 @@ from __future__ import annotations
 import json
 from functools import partial
 
+from agents.model import LanguageModel
 from agents.settings import NO_MODEL, has_gpu
 from arena import InputError
-from twentyq.eval import JsonOption
-from twentyq.settings import (
-    AdapterOption,
-    ConfigOption,
-    ModelOption,
-    SetOption,
-    downloaded,
-    resolve,
-)
+from twentyq import options
+from twentyq.settings import downloaded, resolve
 from twentyq.terminal import note, say, track
 
 
 def command(
-    model: ModelOption = None,
-    adapter: AdapterOption = None,
-    as_json: JsonOption = False,
-    config: ConfigOption = None,
-    assignments: SetOption = None,
+    model: options.Model = None,
+    adapter: options.Adapter = None,
+    as_json: options.Json = False,
+    config: options.Config = None,
+    assignments: options.Set = None,
 ) -> None:
     """Measure a model or adapter, and fit its weights for both roles."""
     settings = resolve(config, assignments, model, adapter, local=True)
@@ -32,10 +26,16 @@ def command(
         raise InputError("There is no model to calibrate. Give --model.")
     settings = downloaded(settings, note, announce=model is None, calibrated=False)
 
-    from agents.model.loading import load_model
     from arena.calibration import calibrate
+    from arena.endpoints import endpoint, is_endpoint
 
-    loaded = load_model(settings.model, settings.adapter)
+    loaded: LanguageModel
+    if is_endpoint(settings.model):
+        loaded = endpoint(settings.model)
+    else:
+        from agents.model.loading import load_model
+
+        loaded = load_model(settings.model, settings.adapter)
     result = calibrate(settings, has_gpu(), loaded, partial(track, "Calibrating"))
     if as_json:
         print(json.dumps(result, indent=1))

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from twentyq.eval import JsonOption
+from twentyq import options
 from twentyq.terminal import say
 
 _CHANGES_SHOWN = 20
@@ -17,7 +17,7 @@ _CHANGES_SHOWN = 20
 def command(
     a: Annotated[Path, typer.Argument(metavar="A", help="A folder that `twentyq eval` wrote.")],
     b: Annotated[Path, typer.Argument(metavar="B", help="Another.")],
-    as_json: JsonOption = False,
+    as_json: options.Json = False,
 ) -> None:
     """Show how run B differs from run A on the same keywords."""
     from arena.comparison import compare

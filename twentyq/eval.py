@@ -15,27 +15,20 @@ import typer
 
 from agents.settings import NO_MODEL
 from arena import InputError
-from twentyq.settings import (
-    AdapterOption,
-    ConfigOption,
-    ModelOption,
-    SetOption,
-    downloaded,
-    resolve,
-)
+from twentyq import options
+from twentyq.settings import downloaded, resolve
 from twentyq.terminal import note, say
 
-JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 _SHIPPED = "shipped"
 
 
 def command(
-    keywords: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A list, a CSV file or Kaggle's JSON.")
-    ] = None,
+    keywords: options.Keywords = None,
     guesser: Annotated[
         str | None,
-        typer.Option(metavar="G", help="twentyq, prompted, bisection or a Kaggle agent."),
+        typer.Option(
+            metavar="G", help="twentyq, prompted, bisection, an endpoint or a Kaggle agent."
+        ),
     ] = None,
     partner: Annotated[
         str | None,
@@ -44,24 +37,24 @@ def command(
             "--answerer",
             metavar="P",
             help="exact (the default), shaky, plain, false-friend, stuck, mixed, twentyq (the "
-            "default for --answers), model, person, sheet, a sheet's .csv or a Kaggle agent.",
+            "default for --answers), model, person, sheet, a sheet's .csv, an endpoint or "
+            "a Kaggle agent.",
         ),
     ] = None,
     answers: Annotated[
         str | None,
         typer.Option(metavar="[FILE]", help="Score the answerer on keyword,question,answer rows."),
     ] = None,
-    model: ModelOption = None,
-    adapter: AdapterOption = None,
-    limit: Annotated[int | None, typer.Option(metavar="N", min=1, help="A sample of N.")] = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="By default, under runs/.")
-    ] = None,
-    workers: Annotated[int, typer.Option(metavar="N", min=1, max=256, help="Processes.")] = 1,
-    seed: Annotated[int, typer.Option(metavar="N", help="For the sample and the noise.")] = 0,
-    as_json: JsonOption = False,
-    config: ConfigOption = None,
-    assignments: SetOption = None,
+    model: options.Model = None,
+    adapter: options.Adapter = None,
+    limit: options.Limit = None,
+    out: options.Out = None,
+    workers: options.Workers = 1,
+    cluster: options.Cluster = None,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+    config: options.Config = None,
+    assignments: options.Set = None,
 ) -> None:
     """Measure a guesser with a partner, or an answerer. Run it again to resume."""
     if guesser in ("twentyq", "prompted"):
@@ -76,10 +69,8 @@ def command(
         )
     if partner == "model" and settings.model == NO_MODEL:
         raise InputError('The partner "model" needs a model. Give --model.')
-    if partner == "person" and workers > 1:
-        raise InputError("A person plays one game at a time. Drop --workers.")
-    if out and out.exists() and not out.is_dir():
-        raise InputError(f"--out needs a folder, and {out} is a file.")
+    if partner == "person" and (workers > 1 or cluster):
+        raise InputError("A person plays one game at a time. Drop --workers and --cluster.")
 
     from arena.keyword_files import read_keywords
     from arena.lineup import GUESSERS, PARTNERS, Lineup, find_role
@@ -100,11 +91,13 @@ def command(
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="twentyq")))
         own = "prompted" if settings.guesser == "prompted" else "twentyq"
-        asking = find_role(guesser or own, GUESSERS, "guesser", scratch) if words else None
-        answering = find_role("sheet" if sheet else partner, PARTNERS, "partner", scratch)
-        lineup = Lineup(asking, answering, settings, scratch, sheet)
+        roles = (
+            {"guesser": find_role(guesser or own, GUESSERS, "guesser", scratch)} if words else {}
+        )
+        roles["partner"] = find_role("sheet" if sheet else partner, PARTNERS, "partner", scratch)
+        lineup = Lineup(roles, settings, scratch, sheet and sheet.absolute())
         if lineup.uses_model:
-            settings = downloaded(settings, note, announce=model is None)
+            settings = downloaded(settings, note, announce=model is None, plays_here=not cluster)
             lineup = replace(lineup, settings=settings)
             note("For a faster run, lower --set thinking_time=SECONDS, or give --model none.")
         describe = "mean reward {:.2f}, solved {:.0%}" if words else "accuracy {:.1%}"
@@ -115,8 +108,9 @@ def command(
             limit,
             workers,
             partial(watch, describe.format, has_bar=partner != "person"),
+            cluster,
         )
-        summary = run.games(asking, words) if asking else run.answers(rows)
+        summary = run.games(words) if words else run.answers(rows)
     if as_json:
         print(json.dumps(summary, indent=1))
     else:

@@ -12,8 +12,8 @@ import typer
 
 from agents.settings import NO_MODEL
 from arena import InputError
-from twentyq.eval import JsonOption
-from twentyq.settings import ConfigOption, SetOption, resolve
+from twentyq import options
+from twentyq.settings import resolve
 from twentyq.terminal import note, say
 
 _SECONDS_BETWEEN_LINES = 15
@@ -35,9 +35,9 @@ def command(
         float | None, typer.Option(metavar="X", min=1e-9, help="By default, by the model's width.")
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**31, help="For the draw.")] = 0,
-    as_json: JsonOption = False,
-    config: ConfigOption = None,
-    assignments: SetOption = None,
+    as_json: options.Json = False,
+    config: options.Config = None,
+    assignments: options.Set = None,
 ) -> None:
     """Tune a model with LoRA, and score it before and after. Run it again to resume."""
     settings = resolve(config, assignments, model, local=False)

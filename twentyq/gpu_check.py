@@ -10,7 +10,7 @@ import typer
 from agents.settings import has_gpu
 from arena import InputError
 from finetune.presets import PRESETS
-from twentyq.eval import JsonOption
+from twentyq import options
 from twentyq.terminal import note, say
 
 
@@ -19,7 +19,7 @@ def command(
         list[str] | None, typer.Argument(metavar="[PRESET]...", help=f"Of {', '.join(PRESETS)}.")
     ] = None,
     toy: Annotated[bool, typer.Option("--toy", help="At toy size, which a CPU can run.")] = False,
-    as_json: JsonOption = False,
+    as_json: options.Json = False,
 ) -> None:
     """Measure each preset's memory and time as on a T4, with random weights and no download."""
     if unknown := set(presets or ()) - PRESETS.keys():

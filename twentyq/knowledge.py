@@ -13,8 +13,8 @@ import typer
 
 from agents.settings import NO_MODEL
 from arena import InputError
-from twentyq.eval import JsonOption
-from twentyq.settings import ConfigOption, ModelOption, SetOption, downloaded, resolve
+from twentyq import options
+from twentyq.settings import downloaded, resolve
 from twentyq.terminal import note, say, track
 
 app = typer.Typer(help="Inspect, extend and rebuild the knowledge base.", no_args_is_help=True)
@@ -65,15 +65,15 @@ def check(folder: OwnFolder = None) -> None:
 @app.command()
 def label(
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help=_FOLDER_HELP)],
-    model: ModelOption = None,
+    model: options.Model = None,
     limit: Annotated[
         int, typer.Option(metavar="N", min=0, help="How many of twentyq's likeliest keywords.")
     ] = 8000,
     everything: Annotated[
         bool, typer.Option("--all", help="Ask those every question, not only yours.")
     ] = False,
-    config: ConfigOption = None,
-    assignments: SetOption = None,
+    config: options.Config = None,
+    assignments: options.Set = None,
 ) -> None:
     """Have your model answer the questions, into FOLDER/labels. Run it again to resume."""
     settings = resolve(config, assignments, model, local=True)
@@ -108,8 +108,8 @@ def label(
 @app.command()
 def show(
     word: Annotated[list[str], typer.Argument(metavar="WORD")],
-    config: ConfigOption = None,
-    assignments: SetOption = None,
+    config: options.Config = None,
+    assignments: options.Set = None,
 ) -> None:
     """Print what is known of a word."""
     settings = resolve(config, assignments, None, local=False)
@@ -123,9 +123,9 @@ def show(
 @app.command()
 def coverage(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A list, CSV or Kaggle's JSON.")],
-    as_json: JsonOption = False,
-    config: ConfigOption = None,
-    assignments: SetOption = None,
+    as_json: options.Json = False,
+    config: options.Config = None,
+    assignments: options.Set = None,
 ) -> None:
     """Show how many of a file's keywords are listed, and their cost in bits."""
     settings = resolve(config, assignments, None, local=False)

@@ -3,52 +3,55 @@
 from __future__ import annotations
 
 import json
+import logging
 import random
 import tempfile
+from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
+from agents.settings import Settings
 from arena import InputError
 from arena.keyword_files import check_keyword
 from arena.tables import tidy
+from twentyq import options
 from twentyq.live import LiveView
-from twentyq.settings import (
-    AdapterOption,
-    ConfigOption,
-    ModelOption,
-    SetOption,
-    downloaded,
-    resolve,
-)
+from twentyq.settings import downloaded, resolve
 from twentyq.terminal import console, say
 
-AgentOption = Annotated[
-    Path | None,
-    typer.Option(metavar="AGENT", help="A Kaggle agent for this seat: main.py, folder or archive."),
+Agent = Annotated[
+    str | None,
+    typer.Option(metavar="AGENT", help="An endpoint, or a Kaggle agent's file, folder or archive."),
 ]
 
 
 def command(
+    me: Annotated[
+        Literal["answerer", "guesser"] | None,
+        typer.Option(help="Take a seat yourself: think of a thing, or guess one."),
+    ] = None,
     keyword: Annotated[
         str | None, typer.Option(metavar="K", help="By default, one of Kaggle's published things.")
     ] = None,
-    model: ModelOption = None,
-    adapter: AdapterOption = None,
+    model: options.Model = None,
+    adapter: options.Adapter = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Repeats a draw.")] = None,
-    guesser1: AgentOption = None,
-    answerer1: AgentOption = None,
-    guesser2: AgentOption = None,
-    answerer2: AgentOption = None,
-    config: ConfigOption = None,
-    assignments: SetOption = None,
+    guesser1: Agent = None,
+    answerer1: Agent = None,
+    guesser2: Agent = None,
+    answerer2: Agent = None,
+    config: options.Config = None,
+    assignments: options.Set = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the episode as JSON.")
     ] = None,
 ) -> None:
-    """Play one 2 v 2 episode under Kaggle's referee, and show it live."""
+    """Play one 2 v 2 episode under Kaggle's referee and show it live, or take a seat yourself."""
+    # People are slow at alphabetical order.
+    assignments = ["spelling=never"] * (me == "answerer") + (assignments or [])
     settings = resolve(config, assignments, model, adapter, local=True)
     if keyword is not None:
         check_keyword(keyword := tidy(keyword), "--keyword")
@@ -56,19 +59,20 @@ def command(
         raise InputError(f"--out needs a file in a folder that exists, not {out}.")
     seed = random.randrange(10**6) if seed is None else seed
     agents = [guesser1, answerer1, guesser2, answerer2]
+    if me and (any(agents) or out or (keyword and me == "answerer")):
+        raise InputError("--me is a game with twentyq alone. Drop the seats, --out and --keyword.")
+    logging.getLogger("twentyq").disabled = True  # Fallbacks are shown with their moves.
 
     from arena.partners import NoSpelling
     from arena.referee import choose_keyword, play_episode
-    from arena.seats import Seat
-    from arena.table import find_main, seated
+    from arena.table import seated
 
     with tempfile.TemporaryDirectory(prefix="twentyq") as scratch:
-        mains = {agent: find_main(agent, Path(scratch)) for agent in set(agents) if agent}
         local = downloaded(settings, say, announce=model is None) if None in agents else settings
-        with seated(
-            [agent and mains[agent] for agent in agents], local, Path(scratch)
-        ) as processes:
-            seats: list[Seat] = list(processes)
+        if me:
+            _play_with_a_person(me, local, keyword, seed, Path(scratch))
+            return
+        with seated(agents, local, Path(scratch)) as seats:
             if answerer2 is None:
                 seats[3] = NoSpelling(seats[3], seed)
             chosen = choose_keyword(keyword, seed)
@@ -85,3 +89,21 @@ def command(
     if out:
         record = {"format": 1, "seed": seed, "outcome": episode.outcome, **asdict(episode)}
         out.write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")
+
+
+def _play_with_a_person(
+    me: str, settings: Settings, keyword: str | None, seed: int, scratch: Path
+) -> None:
+    from arena.lineup import Lineup, Role
+    from arena.referee import choose_keyword
+    from twentyq.person import let_it_guess, let_me_guess
+
+    own = Role("prompted" if settings.guesser == "prompted" else "twentyq")
+    lineup = Lineup({"own": own}, settings, scratch)
+    with ExitStack() as stack:
+        stack.enter_context(lineup.model_running())
+        seat = lineup.seat("own", str(seed), stack)
+        if me == "answerer":
+            let_it_guess(seat)
+        else:
+            let_me_guess(seat, choose_keyword(keyword, seed))

@@ -1,13 +1,10 @@
-"""`twentyq settings`, and the options through which every command overrides them."""
+"""`twentyq settings`, and how every command arrives at its settings."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from agents.model.adapters import base_of, find_adapter, with_local_files
 from agents.settings import (
@@ -24,21 +21,9 @@ from agents.settings import (
     parse_assignment,
     read_settings,
 )
+from arena.endpoints import endpoint, is_endpoint
 from finetune.presets import hub_name
 from prompts import Prompts
-
-ModelOption = Annotated[
-    str | None, typer.Option(metavar="M", help='A preset, a hub name, a folder, or "none".')
-]
-AdapterOption = Annotated[
-    str | None, typer.Option(metavar="DIR", help="A LoRA adapter. It names its model by default.")
-]
-ConfigOption = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Settings to override; see `twentyq settings`.")
-]
-SetOption = Annotated[
-    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Override one setting.")
-]
 
 
 def command() -> None:
@@ -75,6 +60,8 @@ def resolve(
     chosen = replace(chosen, model=hub_name(chosen.model))
     if chosen.model == NO_MODEL and (chosen.guesser == "prompted" or chosen.adapter):
         raise SettingsError('The prompted guesser and adapters need a model, but model is "none".')
+    if is_endpoint(chosen.model) and (chosen.adapter or not local):
+        raise SettingsError("An endpoint's model can be played, but not built, tuned or adapted.")
     Prompts(chosen.prompts).check()
     if chosen.knowledge:
         from keywords.base import load_knowledge
@@ -84,7 +71,11 @@ def resolve(
 
 
 def downloaded(
-    settings: Settings, say: Callable[[str], None], announce: bool, calibrated: bool = True
+    settings: Settings,
+    say: Callable[[str], None],
+    announce: bool,
+    calibrated: bool = True,
+    plays_here: bool = True,
 ) -> Settings:
     """Fetches the model now, so that no move waits for a download, and adds its fitted weights."""
     if settings.model == NO_MODEL:
@@ -92,8 +83,11 @@ def downloaded(
         return settings
     from finetune.memory import check_fit, this_machine
 
-    check_fit(settings.model, "play", this_machine())
-    local = with_local_files(settings)
+    if is_endpoint(settings.model):
+        endpoint(settings.model).check()
+    elif plays_here:
+        check_fit(settings.model, "play", this_machine())
+    local = settings if is_endpoint(settings.model) else with_local_files(settings)
     say(
         f"Model: {settings.model}"
         + f" with {settings.adapter}" * bool(settings.adapter)

@@ -24,6 +24,18 @@ def say(*parts: str | tuple[str, str]) -> None:
     console.print(Text.assemble(*((printable(text), style) for text, style in pairs)))
 
 
+def show_table(
+    title: str, columns: Sequence[str], rows: Sequence[Sequence[object]], footnote: str = ""
+) -> None:
+    lines = [[printable(str(cell)) for cell in row] for row in (columns, *rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    say((title, "bold"))
+    for number, line in enumerate(lines):
+        say(("  ".join(map(str.ljust, line, widths)).rstrip(), "" if number else "dim"))
+    if footnote:
+        say((footnote, "dim"))
+
+
 def note(text: str) -> None:
     """Prints a line to stderr, beside whatever stdout is piped to."""
     errors.print(printable(text))

@@ -129,6 +129,15 @@ class Belief:
         closed = ~np.isin(shortlist.words.texts, listed.words.texts[stems])
         return joined([shortlist.take(closed), self._updated(joined(compounds), view)]).shortlist()
 
+    def rank(self, view: GuesserView, names: Sequence[str]) -> int | None:
+        """The place of the likeliest word that would win, or None if it has no such word."""
+        candidates = self._listed(view)
+        if not candidates.likeness[candidates.words.won_by(names)].any():
+            candidates = self.shortlist(view)
+        mass = candidates.mass * (candidates.likeness > 0)
+        own = mass[candidates.words.won_by(names)].max(initial=0)
+        return 1 + int(candidates.stands_for @ (mass > own)) if own else None
+
     def with_proposals(
         self, shortlist: Candidates, texts: Sequence[str], prior: float, view: GuesserView
     ) -> Candidates:

@@ -31,8 +31,9 @@ class Index:
 
     def similarity(self, vector: Array, role: int) -> Array:
         """Up to 1, for each stored question."""
-        alike: Array = (1 - _ROLE_SHARE) * (self._vectors @ vector)
-        return alike + _ROLE_SHARE * (self._roles == role)
+        same_role = self._roles == role
+        alike: Array = (1 - _ROLE_SHARE) * (self._vectors @ vector) + _ROLE_SHARE * same_role
+        return alike
 
     def among(self, chosen: Array) -> Array:
         """The similarity of these stored questions to each other."""

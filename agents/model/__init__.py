@@ -3,7 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Any, Protocol
+
+Message = dict[str, str]
+Prompt = str | list[Message]
+"""One user turn, or a whole chat."""
+
+
+def as_chat(prompt: Prompt) -> list[Message]:
+    return [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
 
 
 class ModelError(RuntimeError):
@@ -11,16 +19,14 @@ class ModelError(RuntimeError):
 
 
 class LanguageModel(Protocol):
-    """Each prompt is one user turn, the only kind that every chat template accepts."""
-
     def choose(
-        self, prompts: Sequence[str], choices: Sequence[str], seconds: float
+        self, prompts: Sequence[Prompt], choices: Sequence[str], seconds: float
     ) -> list[list[float]]:
         """Each choice's probability, for as many of the first prompts as time allows (1+)."""
 
     def generate(
         self,
-        prompt: str,
+        prompt: Prompt,
         start: str,
         max_tokens: int,
         temperature: float,
@@ -28,3 +34,11 @@ class LanguageModel(Protocol):
         seconds: float,
     ) -> str:
         """The rest of a reply that begins with `start`, cut short when time runs out."""
+
+
+class Backend(Protocol):
+    """A model elsewhere, whose calls can be given up on."""
+
+    def wait(self, deadline: float) -> dict[str, Any]: ...
+
+    def call(self, method: str, arguments: Sequence[object], timeout: float) -> Any: ...

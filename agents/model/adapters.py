@@ -36,7 +36,7 @@ def find_adapter(name: str) -> Path:
 
 def base_of(adapter: Path) -> str:
     """The model that it says it was trained on."""
-    return _name(str(read_json(adapter / FILES[0]).get("base_model_name_or_path") or ""))
+    return public_name(str(read_json(adapter / FILES[0]).get("base_model_name_or_path") or ""))
 
 
 def base_record(model: Path) -> dict[str, Any]:
@@ -48,12 +48,12 @@ def base_record(model: Path) -> dict[str, Any]:
             with open(path, "rb") as file:
                 file.seek(start + first)
                 mark = hashlib.sha256(file.read(min(last - first, 10**6))).hexdigest()[:16]
-            return {"format": 1, "model": _name(str(model)), "weights": mark}
+            return {"format": 1, "model": public_name(str(model)), "weights": mark}
     raise ModelError(f"{model} has no token embeddings. Choose a Llama or Gemma chat model.")
 
 
 def check_adapter(adapter: Path, model: Path) -> None:
-    base, given = base_of(adapter), _name(str(model))
+    base, given = base_of(adapter), public_name(str(model))
     names = {_MIRRORED.sub("", name.lower()) for name in (base, given)}
     on_hub = all(re.fullmatch(r"\w[\w.-]*/[\w.-]+", name) for name in (base, given))
     if (adapter / BASE).is_file():
@@ -72,8 +72,8 @@ def check_adapter(adapter: Path, model: Path) -> None:
         )
 
 
-def _name(model: str) -> str:
-    """In the hub's cache a model is at models--owner--name/snapshots/commit."""
+def public_name(model: str) -> str:
+    """The hub name of a model in the hub's cache. Any other name stays as it is."""
     cached = re.search(r"models--([^/]+?)--([^/]+)/snapshots/", model)
     return f"{cached[1]}/{cached[2]}" if cached else model
 

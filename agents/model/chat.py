@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from agents.model import Prompt, as_chat
 
-def encode_chats(tokenizer: Any, prompts: Sequence[str], start: str = "") -> list[list[int]]:
-    chats = [[{"role": "user", "content": prompt}] for prompt in prompts]
+
+def encode_chats(tokenizer: Any, prompts: Sequence[Prompt], start: str = "") -> list[list[int]]:
+    chats = list(map(as_chat, prompts))
     # Llama 3.2's template would insert today's date.
     texts = tokenizer.apply_chat_template(
         chats, tokenize=False, add_generation_prompt=True, date_string="26 Jul 2024"

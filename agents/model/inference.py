@@ -12,7 +12,7 @@ from typing import Any
 import torch
 from transformers import DynamicCache
 
-from agents.model import ModelError
+from agents.model import ModelError, Prompt
 from agents.model.chat import encode_chats
 
 # Keep this within Gemma 2's window of 4,096: beyond it, transformers 4.46 masks a cache wrongly.
@@ -39,7 +39,7 @@ class LocalModel:
 
     @torch.inference_mode()
     def choose(
-        self, prompts: Sequence[str], choices: Sequence[str], seconds: float
+        self, prompts: Sequence[Prompt], choices: Sequence[str], seconds: float
     ) -> list[list[float]]:
         deadline = time.monotonic() + seconds
         spellings = [
@@ -62,7 +62,7 @@ class LocalModel:
     @torch.inference_mode()
     def generate(
         self,
-        prompt: str,
+        prompt: Prompt,
         start: str,
         max_tokens: int,
         temperature: float,
@@ -89,7 +89,7 @@ class LocalModel:
     def next_logits(self, prompt: str) -> torch.Tensor:
         return self._logits(self._read(self.encode([prompt]))[0])[0]
 
-    def encode(self, prompts: Sequence[str], start: str = "") -> list[list[int]]:
+    def encode(self, prompts: Sequence[Prompt], start: str = "") -> list[list[int]]:
         rows = encode_chats(self.tokenizer, prompts, start)
         if (longest := max(map(len, rows))) > MAX_PROMPT_TOKENS:
             raise ModelError(f"A prompt has {longest} tokens; the limit is {MAX_PROMPT_TOKENS}.")

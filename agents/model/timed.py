@@ -6,8 +6,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from agents.model import ModelError
-from agents.model.process import ModelProcess
+from agents.model import Backend, ModelError, Prompt
 
 _USABLE_SHARE = 0.85
 _OVERAGE_RESERVE = 60.0
@@ -16,20 +15,20 @@ _OVERAGE_RESERVE = 60.0
 class TimedModel:
     """A `LanguageModel` whose calls return, or raise `ModelError`, in time to play on."""
 
-    def __init__(self, process: ModelProcess, started: float, limit: float, overage: float) -> None:
+    def __init__(self, process: Backend, started: float, limit: float, overage: float) -> None:
         self._process = process
         self._patience = _USABLE_SHARE * limit
         self._deadline = started + self._patience + max(0.0, overage - _OVERAGE_RESERVE)
         self.calls = 0
 
     def choose(
-        self, prompts: Sequence[str], choices: Sequence[str], seconds: float
+        self, prompts: Sequence[Prompt], choices: Sequence[str], seconds: float
     ) -> list[list[float]]:
         return list(self._call("choose", [prompts, choices], seconds))
 
     def generate(
         self,
-        prompt: str,
+        prompt: Prompt,
         start: str,
         max_tokens: int,
         temperature: float,

@@ -1,0 +1,67 @@
+"""`twentyq league`."""
+
+from __future__ import annotations
+
+import json
+import logging
+import tempfile
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from agents.settings import NO_MODEL
+from arena import InputError
+from twentyq import options
+from twentyq.settings import downloaded, resolve
+from twentyq.terminal import note, say, show_table
+
+
+def command(
+    agents: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[AGENT]...",
+            help="Kaggle agents, endpoints, twentyq, prompted, bisection, or a simulated partner.",
+        ),
+    ] = None,
+    games: Annotated[int, typer.Option(metavar="N", min=1, help="Besides validation.")] = 100,
+    keywords: options.Keywords = None,
+    model: options.Model = None,
+    adapter: options.Adapter = None,
+    out: options.Out = None,
+    workers: options.Workers = 1,
+    cluster: options.Cluster = None,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+    config: options.Config = None,
+    assignments: options.Set = None,
+) -> None:
+    """Rate agents on a local copy of Kaggle's ladder. Run it again to resume or extend it."""
+    settings = resolve(config, assignments, model, adapter, local=True)
+    if "prompted" in (agents or ()) and settings.model == NO_MODEL:
+        raise InputError('The agent "prompted" needs a model. Give --model.')
+
+    from arena.keyword_files import read_keywords
+    from arena.league import enter, play_league
+    from arena.lineup import Lineup
+    from arena.report.questions import ratings_table
+    from arena.runs import SETS, Run
+    from twentyq.progress import watch
+
+    words = read_keywords(keywords or SETS / "things.txt")
+    logging.getLogger("twentyq").disabled = True  # Fallbacks are counted in the records.
+    with tempfile.TemporaryDirectory(prefix="twentyq") as scratch:
+        lineup = Lineup(enter(agents or (), Path(scratch)), settings, Path(scratch))
+        if lineup.uses_model:
+            local = downloaded(settings, note, announce=model is None, plays_here=not cluster)
+            lineup = replace(lineup, settings=local)
+        watcher = partial(watch, "solved {1:.0%}".format, has_bar=True)
+        summary = play_league(Run(lineup, out, seed, None, workers, watcher, cluster), words, games)
+    if as_json:
+        print(json.dumps(summary, indent=1))
+    else:
+        show_table(*ratings_table(Path(summary["out"])))
+        say(f"{summary['games']} games. The records are in {summary['out']}.")

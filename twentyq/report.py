@@ -1,0 +1,37 @@
+"""`twentyq report`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena import InputError
+from twentyq.terminal import say
+
+
+def command(
+    folders: Annotated[
+        list[Path], typer.Argument(metavar="DIR...", help="Runs, or folders of runs.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The page.")] = Path("report.html"),
+) -> None:
+    """Write one offline HTML page about recorded runs: scores, times and transcripts."""
+    if out.is_dir() or out.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"--out needs a file name that ends in .html, not {out}.")
+
+    from arena.records import GAME_KINDS, read_setup, run_folders
+    from arena.report import questions
+    from arena.report.page import Page
+
+    runs = {run: read_setup(run)["kind"] for folder in folders for run in run_folders(folder)}
+    page = Page(f"twentyq: {', '.join(folder.resolve().name for folder in folders)}")
+    for kinds, add in ((GAME_KINDS, questions.add_games), (("answers",), questions.add_answers)):
+        if chosen := [run for run, kind in runs.items() if kind in kinds]:
+            add(page, chosen)
+    if not any(table.rows for table in page.tables):
+        raise InputError(f"{folders[0]} has no finished games. Run `twentyq eval` first.")
+    out.parent.mkdir(parents=True, exist_ok=True)
+    page.write(out)
+    say(f"Wrote {out}.")
