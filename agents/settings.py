@@ -17,10 +17,21 @@ MODEL_VARIABLE, SETTINGS_VARIABLE = "TWENTYQ_MODEL", "TWENTYQ_SETTINGS"
 NO_MODEL, AUTO = "none", "auto"
 GPU_MODEL = "meta-llama/Llama-3.1-8B-Instruct"
 CPU_STAND_IN = {"model": "HuggingFaceTB/SmolLM2-1.7B-Instruct", "thinking_time": 1.5}
+STANDARD = "standard"
+METHODS = (
+    STANDARD,
+    "cot",
+    "self-refine",
+    "spp",
+    "spp-profile",
+    "spp-fixed-persona",
+    "spp-less-demo",
+)
 
 _PATHS = ("model", "adapter", "prompts", "knowledge")
 _CHOICES = {
     "guesser": ("belief", "prompted"),
+    "method": METHODS,
     "handshake": (AUTO, "always", "never"),
     "spelling": (AUTO, "never"),
 }
@@ -46,6 +57,7 @@ class Settings:
     model: str
     adapter: str
     guesser: str
+    method: str
     temperature: float
     thinking_time: float
     handshake: str

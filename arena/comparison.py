@@ -25,12 +25,14 @@ def compare(a: Path, b: Path) -> Summary:
         figures = paired("mean_reward", before, after, ROUNDS) | paired(
             "solved", won_before, won_after, 1
         )
-    else:
+    elif kind == "answers":
         figures = paired("accuracy", before, after, 1)
+    else:
+        figures = paired("score", before, after, max(1, *before, *after))
     changed = [name for name in shared if first[name] != second[name]]
     changed.sort(key=lambda name: -abs(first[name] - second[name]))
     return {
-        kind: len(shared),
+        kind if kind in ("games", "answers") else "items": len(shared),
         "unpaired": len(first.keys() ^ second.keys()),
         **figures,
         "setup_changes": differences(setup_a, setup_b),

@@ -11,16 +11,12 @@ from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
-from agents.model import ModelError, Prompt, as_chat
+from agents.model import ModelError, Prompt, RequestError, as_chat
 from arena import InputError, extra
 
 _RETRIES = 4
 _TIMEOUT = 120.0
 _OPENAI = "https://api.openai.com/v1"
-
-
-class UnreadableReplyError(ModelError):
-    """The endpoint works, but gave no probabilities and named none of the choices."""
 
 
 def is_endpoint(name: str) -> bool:
@@ -60,7 +56,7 @@ class Endpoint:
         self._client = self._openai.OpenAI(
             base_url=url, api_key=self._key or "none", max_retries=_RETRIES, timeout=_TIMEOUT
         )
-        self._has_probabilities = True
+        self._has_probabilities, self._has_answered = True, False
 
     def check(self) -> None:
         self._complete("Say yes.", 4, {})
@@ -114,7 +110,7 @@ class Endpoint:
         if sum(weights.values()) < 0.05:
             words = re.findall(r"\w+", (reply.message.content or "").lower())
             if not (said := next((word for word in words if word in weights), None)):
-                raise UnreadableReplyError(f"{self._model} replied with none of {choices}.")
+                raise RequestError(f"{self._model} replied with none of {choices}.")
             weights = {choice: 1.0 if choice == said else 0.02 for choice in choices}
         return [weights[choice] / sum(weights.values()) for choice in choices]
 
@@ -136,11 +132,14 @@ class Endpoint:
                 self._has_probabilities = False
                 return self._complete(prompt, max_tokens, {"temperature": 0})
             said = error.message.replace(self._key, "[key]") if self._key else error.message
+            if error.status_code in (400, 413, 422) and self._has_answered:
+                raise RequestError(f"{self._model} refused a request: {said[:200]}") from None
             problem = f"failed ({' '.join(said.split())[:200]}). Check the URL and the model's name"
         except (self._openai.OpenAIError, ValueError):
             problem = "sent a reply that is not JSON. Check the URL, which usually ends in /v1"
         else:
             if getattr(response, "choices", None) and response.choices[0].message:
+                self._has_answered = True
                 return response.choices[0]
             problem = "sent no chat completion. Check the URL, which usually ends in /v1"
         raise ModelError(f"The endpoint {self._url} {problem}.")

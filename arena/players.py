@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from agents import ROOT, spelling
+from agents.model import RequestError
 from agents.player import Player
 from agents.rules import AnswererView, GuesserView
 from agents.settings import Settings
-from arena.endpoints import UnreadableReplyError, endpoint
+from arena.endpoints import endpoint
 from arena.episode import Reply
 from arena.seats import Seat
 from keywords.base import load_knowledge
@@ -45,7 +46,7 @@ class ModelAlone:
         counsel = self._player.counsel(observation, config, time.monotonic())
         try:
             (yes,) = counsel.judge([(view.keyword, view.question)])
-        except UnreadableReplyError as error:
+        except RequestError as error:
             return Reply("no", model_calls=1, fallback=str(error))
         return Reply("yes" if yes > 0.5 else "no", model_calls=1)
 

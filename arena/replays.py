@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from arena.games import FORFEITED, GAME
 from arena.keyword_files import check_keyword
 from arena.records import Record, hash_of
 from arena.referee import RECORDED
-from arena.tables import read_text, tidy
+from arena.tables import read_json, tidy
 
 _WHERE = "Download the replay from the episode's page on Kaggle."
 
@@ -28,11 +27,7 @@ def episode_files(path: Path) -> list[Path]:
 
 def read_episode(path: Path) -> Record:
     """With a game for each team, as a league records them."""
-    try:
-        episode = json.loads(read_text(path))
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise InputError(f"{path} is not valid JSON ({error}). {_WHERE}") from error
-    match episode:
+    match episode := read_json(path):
         case {"name": str(name)} if name != GAME:
             raise InputError(f"{path} is an episode of {name[:40]}, not of 20 Questions.")
         case {"steps": [*_, [dict(), dict(), dict(), dict()] as seats] as steps}:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, nullcontext
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from random import Random
@@ -42,7 +42,7 @@ class Run:
     cluster: str | None = None
 
     def games(self, keywords: Sequence[Keyword]) -> Summary:
-        chosen = self._chosen({game_id(keyword): keyword for keyword in keywords})
+        chosen = sample({game_id(keyword): keyword for keyword in keywords}, self.seed, self.limit)
         folder, setup = self.place("games", sorted(map(astuple, keywords)))
         lineup = self.lineup
         if lineup.roles["partner"].name == "sheet":
@@ -63,7 +63,7 @@ class Run:
         return _summary(summarize_games, folder, chosen)
 
     def answers(self, rows: Sequence[Row]) -> Summary:
-        chosen = self._chosen({answer_id(row): row for row in rows})
+        chosen = sample({answer_id(row): row for row in rows}, self.seed, self.limit)
         folder, setup = self.place("answers", sorted((answer_id(row), row.yes) for row in rows))
         job = AnswerRow(self.lineup, self.seed, self.limits)
         with recording(folder, setup) as append, closing(job):
@@ -71,26 +71,12 @@ class Run:
         return _summary(summarize_answers, folder, chosen)
 
     def _work(
-        self,
-        job: Callable[[Item], Record],
-        chosen: dict[str, Item],
-        folder: Path,
-        append: Callable[[Record], None],
+        self, job: Job, chosen: dict[str, Item], folder: Path, append: Callable[[Record], None]
     ) -> list[Record]:
-        """Records what is missing, and returns the games that could not finish."""
-        done = {r["id"]: r["score"] for r in read_records(folder) if r["id"] in chosen}
-        missing = [item for name, item in chosen.items() if name not in done]
-        waiting: list[Record] = []
-        run = replace(self, workers=min(self.workers, len(missing)))
-        with run.working(job) if missing else nullcontext(iter) as play:
-            for record in self.watch(play(missing), list(done.values()), len(chosen)):
-                (append if "score" in record else waiting.append)(record)
-        return waiting
+        def start(workers: int) -> AbstractContextManager[Map]:
+            return replace(self, workers=workers).working(job)
 
-    def _chosen(self, items: dict[str, Item]) -> dict[str, Item]:
-        """A seeded sample, so that a sorted file is no bias and a higher limit extends a run."""
-        names = sorted(items, key=lambda name: Random(f"{self.seed}:order:{name}").random())
-        return {name: items[name] for name in names[: self.limit]}
+        return record_missing(chosen, folder, append, start, self.workers, self.watch)
 
     def place(self, kind: str, items: object) -> tuple[Path, dict[str, Any]]:
         setup = {"kind": kind, "seed": self.seed, "items": hash_of(items), **self.lineup.describe()}
@@ -98,8 +84,7 @@ class Run:
             setup["sheet"] = self.lineup.sheet.name
         guesser, partner = (self.lineup.roles.get(part) for part in ("guesser", "partner"))
         names = [guesser.name if guesser else kind, *([partner.name] if partner else [])]
-        name = re.sub(r"[^\w.-]+", "-", "-".join([*names, hash_of(setup)[:8]]))
-        return self.out or Path("runs", name), setup
+        return self.out or run_folder(names, setup), setup
 
     @contextmanager
     def working(self, job: Job) -> Iterator[Map]:
@@ -114,6 +99,38 @@ class Run:
             return Limits(overage=10**6)
         # Workers queue for the one model.
         return Limits(move=MOVE_SECONDS * (self.workers if self.lineup.has_own_model else 1))
+
+
+def sample(items: Mapping[str, Item], seed: int, limit: int | None) -> dict[str, Item]:
+    """Seeded, so that a sorted file is no bias and a higher limit extends a run.
+
+    Names that differ only after a tab stay together.
+    """
+    names = sorted(items, key=lambda name: Random(f"{seed}:order:{name.split(chr(9))[0]}").random())
+    return {name: items[name] for name in names[:limit]}
+
+
+def run_folder(names: Sequence[str], setup: dict[str, Any]) -> Path:
+    return Path("runs", re.sub(r"[^\w.-]+", "-", "-".join([*names, hash_of(setup)[:8]])))
+
+
+def record_missing(
+    chosen: Mapping[str, Any],
+    folder: Path,
+    append: Callable[[Record], None],
+    start: Callable[[int], AbstractContextManager[Map]],
+    workers: int,
+    watch: Watcher,
+) -> list[Record]:
+    """Plays the items that the folder lacks, and returns the records that have no score yet."""
+    done = {r["id"]: r["score"] for r in read_records(folder) if r["id"] in chosen}
+    missing = [item for name, item in chosen.items() if name not in done]
+    waiting: list[Record] = []
+    with ExitStack() as stack:
+        play = stack.enter_context(start(min(workers, len(missing)))) if missing else iter
+        for record in watch(play(missing), list(done.values()), len(chosen)):
+            (append if "score" in record else waiting.append)(record)
+    return waiting
 
 
 def read_answered(path: Path) -> list[Row]:

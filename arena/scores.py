@@ -19,8 +19,8 @@ def summarize_games(records: Iterable[Record]) -> Summary:
     rewards, fallbacks, forfeits = zip(*rows, strict=True)
     return {
         "games": len(rewards),
-        **_share("solved", [reward > 0 for reward in rewards]),
-        **_mean("mean_reward", rewards, (0, ROUNDS)),
+        **share_of("solved", [reward > 0 for reward in rewards]),
+        **mean_of("mean_reward", rewards, (0, ROUNDS)),
         "fallbacks": sum(fallbacks),
         "forfeits": sum(forfeits),
     }
@@ -32,7 +32,7 @@ def summarize_answers(records: Iterable[Record]) -> Summary:
     on = {word: right[expected == word] for word in ("yes", "no")}
     return {
         "answers": len(right),
-        **_share("accuracy", right.tolist()),
+        **share_of("accuracy", right.tolist()),
         **{f"accuracy_on_{w}": float(part.mean()) if len(part) else None for w, part in on.items()},
         "fallbacks": int(fallbacks.sum()),
         "forfeits": int(forfeits.sum()),
@@ -41,17 +41,17 @@ def summarize_answers(records: Iterable[Record]) -> Summary:
 
 def paired(name: str, a: Sequence[float], b: Sequence[float], most: float) -> Summary:
     """B less A, over the same items."""
-    difference = _mean("difference", np.subtract(b, a, dtype=float).tolist(), (-most, most))
+    difference = mean_of("difference", np.subtract(b, a, dtype=float).tolist(), (-most, most))
     return {name: {"a": float(np.mean(a)), "b": float(np.mean(b)), **difference}}
 
 
-def _share(name: str, successes: Sequence[bool]) -> Summary:
+def share_of(name: str, successes: Sequence[bool]) -> Summary:
     count, total = int(sum(successes)), len(successes)
     interval = stats.binomtest(count, total).proportion_ci(method="wilson")
     return {name: count / total, f"{name}_interval": list(map(float, interval))}
 
 
-def _mean(name: str, values: Sequence[float], bounds: tuple[float, float]) -> Summary:
+def mean_of(name: str, values: Sequence[float], bounds: tuple[float, float]) -> Summary:
     """Student's t interval, kept within the possible values."""
     mean, interval = float(np.mean(values)), np.array(bounds, dtype=float)
     if len(values) > 1:

@@ -21,7 +21,7 @@ from typing import Any
 
 _TOOLKIT = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 _TOOLKIT_MODULES = (
-    "main agents keywords prompts arena knowledge finetune submission twentyq".split()
+    "main agents keywords prompts arena knowledge finetune games submission twentyq".split()
 )
 
 

@@ -41,6 +41,13 @@ def read_text(path: Path) -> str:
     return text
 
 
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(read_text(path))
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not valid JSON: {error}. Mend it, or get it again.") from error
+
+
 def json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each line's place, for messages, and its object."""
     for number, line in enumerate(read_text(path).split("\n"), 1):

@@ -14,6 +14,7 @@ EXAMPLES: dict[str, dict[str, object]] = {
     "propose": {"rounds": _ROUNDS, "prefix": "ke", "leaders": ["kettle", "key"]},
     "separate": {"leaders": ["kettle", "key"]},
     "ask": {"rounds": _ROUNDS, "guesses": ["key"]},
+    "method": {"method": "revise", "task": "Name a fruit.", "draft": "Leek", "criticism": "No."},
     "guess": {"rounds": _ROUNDS, "guesses": ["key"]},
 }
 

@@ -7,6 +7,9 @@ import time
 import psutil
 
 from agents import ROOT
+from agents.model import RequestError, as_chat
+from games.script import Script
+from games.voice import Tally, Voice
 
 SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -68,3 +71,28 @@ def ends_soon(pid):
             return True
         time.sleep(0.05)
     return False
+
+
+class ScriptedModel:
+    """`write` gets a prompt's text. `pick` also gets the choices; without it, choosing fails."""
+
+    def __init__(self, write, pick):
+        self.write, self.pick, self.prompts = write, pick, []
+
+    def generate(self, prompt, *arguments):
+        return self.write(self._read(prompt))
+
+    def choose(self, prompts, choices, seconds):
+        if not self.pick:
+            raise RequestError("no choice")
+        picked = self.pick(self._read(prompts[0]), choices)
+        return [[float(choice == picked) for choice in choices]]
+
+    def _read(self, prompt):
+        self.prompts.append("\n".join(message["content"] for message in as_chat(prompt)))
+        return self.prompts[-1]
+
+
+def voices(game, model):
+    script, tally = Script.load(game), Tally()
+    return lambda part, temperature: Voice(model, script, tally, "0", temperature)

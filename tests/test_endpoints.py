@@ -6,9 +6,9 @@ import sys
 import pytest
 from helpers import run_twentyq
 
-from agents.model import ModelError
+from agents.model import ModelError, RequestError
 from arena import InputError
-from arena.endpoints import Endpoint, UnreadableReplyError, endpoint
+from arena.endpoints import Endpoint, endpoint
 
 KEY = "sk-a-secret-of-ours"
 
@@ -20,7 +20,7 @@ def test_choices_come_from_probabilities_or_else_from_the_text(server):
     server.reply = lambda request: (400, "logprobs") if "logprobs" in request else "Well, no."
     assert model.choose(["?"], ["yes", "no"], 9)[0][1] > 0.9
     server.reply = lambda request: "Nobody knows."
-    with pytest.raises(UnreadableReplyError):
+    with pytest.raises(RequestError):
         model.choose(["?"], ["yes", "no"], 9)
 
 

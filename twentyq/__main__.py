@@ -19,6 +19,7 @@ from twentyq import (
     compare,
     eval,
     finetune,
+    games,
     gpu_check,
     knowledge,
     league,
@@ -53,6 +54,7 @@ for module in (
 ):
     name = module.__name__.rpartition(".")[2].replace("_", "-")
     app.command(name)(module.command)
+app.add_typer(games.app, name="games")
 app.add_typer(knowledge.app, name="knowledge")
 
 

@@ -26,11 +26,16 @@ def command(
     if as_json:
         print(json.dumps(result, indent=1))
         return
-    kind = "games" if "games" in result else "answers"
+    kind = next(iter(result))
     say(f"{result[kind]} paired {kind}; {result['unpaired']} are in one run only.")
     for change in result["setup_changes"]:
         say((f"  {change}", "dim"))
-    for name, style in (("mean_reward", ".2f"), ("solved", ".1%"), ("accuracy", ".1%")):
+    for name, style in (
+        ("mean_reward", ".2f"),
+        ("solved", ".1%"),
+        ("accuracy", ".1%"),
+        ("score", ".2f"),
+    ):
         if figures := result.get(name):
             low, high = figures["difference_interval"]
             verdict = (
@@ -46,4 +51,4 @@ def command(
     more = f"; the largest {_CHANGES_SHOWN} (--json has all)" * (len(changed) > _CHANGES_SHOWN)
     say(f"{len(changed)} changed{more}")
     for change in changed[:_CHANGES_SHOWN]:
-        say(f"  {change['a']:2} → {change['b']:2}  {change['id']}")
+        say(f"  {change['a']:2.3g} → {change['b']:2.3g}  {change['id']}")

@@ -24,10 +24,15 @@ def command(
     from arena.records import GAME_KINDS, read_setup, run_folders
     from arena.report import questions
     from arena.report.page import Page
+    from games.report import GAMES, add_runs
 
     runs = {run: read_setup(run)["kind"] for folder in folders for run in run_folders(folder)}
     page = Page(f"twentyq: {', '.join(folder.resolve().name for folder in folders)}")
-    for kinds, add in ((GAME_KINDS, questions.add_games), (("answers",), questions.add_answers)):
+    for kinds, add in (
+        (GAME_KINDS, questions.add_games),
+        (("answers",), questions.add_answers),
+        (tuple(GAMES), add_runs),
+    ):
         if chosen := [run for run, kind in runs.items() if kind in kinds]:
             add(page, chosen)
     if not any(table.rows for table in page.tables):

@@ -14,8 +14,20 @@ def as_chat(prompt: Prompt) -> list[Message]:
     return [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
 
 
+def without_system(chat: list[Message]) -> list[Message]:
+    """With a system message folded into the first user turn."""
+    if chat[0]["role"] != "system":
+        return chat
+    system, first, *rest = chat
+    return [{**first, "content": f"{system['content']}\n\n{first['content']}"}, *rest]
+
+
 class ModelError(RuntimeError):
     """The model gave no usable result. The message says why."""
+
+
+class RequestError(ModelError):
+    """The model works, but this request got no result."""
 
 
 class LanguageModel(Protocol):

@@ -17,6 +17,8 @@ from agents.model.chat import encode_chats
 
 # Keep this within Gemma 2's window of 4,096: beyond it, transformers 4.46 masks a cache wrongly.
 MAX_PROMPT_TOKENS = 2048
+# Only the other games send whole chats, and they do not run in the sandbox.
+_MAX_CHAT_TOKENS = 6144
 # Batches are sized in tokens, cached ones included, so memory is bounded whatever is asked.
 _GPU_BATCH_TOKENS, _CPU_BATCH_TOKENS = 2048, 256
 
@@ -91,8 +93,9 @@ class LocalModel:
 
     def encode(self, prompts: Sequence[Prompt], start: str = "") -> list[list[int]]:
         rows = encode_chats(self.tokenizer, prompts, start)
-        if (longest := max(map(len, rows))) > MAX_PROMPT_TOKENS:
-            raise ModelError(f"A prompt has {longest} tokens; the limit is {MAX_PROMPT_TOKENS}.")
+        limit = MAX_PROMPT_TOKENS if isinstance(prompts[0], str) else _MAX_CHAT_TOKENS
+        if max(map(len, rows)) > limit:
+            raise ModelError(f"A prompt has too many tokens; the limit is {limit}.")
         return rows
 
     def _read(self, rows: list[list[int]]) -> tuple[torch.Tensor, DynamicCache]:

@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import Any
 
 from agents import ROOT
-from agents.model import ModelError
+from agents.model import ModelError, RequestError
 
 SHARED_FOLDER_VARIABLE = "TWENTYQ_SHARED"
 SOCKET, STATUS, _LOCK, _LOG = "socket", "status.json", "lock", "log"
@@ -91,7 +91,7 @@ class ModelProcess:
         if reply.get("broken"):
             self._kill()
         if "error" in reply:
-            raise ModelError(reply["error"])
+            raise (ModelError if reply.get("broken") else RequestError)(reply["error"])
         return reply["result"]
 
     @property

@@ -1,0 +1,1 @@
+"""Games of a hidden word: Who is Spy, DEEP and Undercover."""

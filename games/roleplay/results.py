@@ -1,0 +1,99 @@
+"""Results files in the original's format: one for each judge and player."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from arena import InputError
+from arena.records import Record, read_records, write_json
+from arena.tables import read_json
+from games.roleplay import CRITERIA
+from games.roleplay.conversation import replies_in
+from games.roleplay.settings import character
+
+FORMAT = 1
+
+
+class Judged(NamedTuple):
+    player: str
+    judge: str
+    interrogator: str
+    output: Record
+    """Its `messages`, `character`, `situation` and `scores`."""
+    problem: str | None
+    """Why its scores cannot be used."""
+
+
+def write_results(folder: Path, player: str, interrogator: str, judges: Sequence[str]) -> None:
+    """`failed` is an addition: the conversations that the original would have skipped."""
+    for number, judge in enumerate(judges):
+        outputs, failed = list[Record](), list[Record]()
+        for record in read_records(folder):
+            scores = record["verdicts"][number] if record["is_whole"] else None
+            output = {key: record[key] for key in ("messages", "character", "situation")}
+            output |= {} if record["is_whole"] else {"is_cut_short": True}
+            (outputs if scores else failed).append(output | {"scores": scores})
+        played = [o["scores"] for o in outputs if not any(o["scores"]["is_refusal"])]
+        means = {c: fmean(mark for s in played for mark in s[c]) for c in CRITERIA if played}
+        parts = {"judge": judge, "interrogator": interrogator, "player": player}
+        write_json(
+            folder / re.sub(r"[^\w.+-]+", "-", f"judge_{judge}_player_{player}.json"),
+            {"format": FORMAT, "version": 2, **{p: {"model_name": n} for p, n in parts.items()}}
+            | {"refusal_ratio": 1 - len(played) / len(outputs) if outputs else None}
+            | {f"{criterion}_score": mean for criterion, mean in means.items()}
+            | {"final_score": fmean(means.values()) if means else None}
+            | {"outputs": outputs, "failed": failed},
+        )
+
+
+def read_results(path: Path) -> Iterator[Judged]:
+    """From a file, or from all such files under a folder."""
+    files = sorted(path.rglob("*player*.json")) if path.is_dir() else [path]
+    if not files:
+        raise InputError(f"{path} has no results files, named judge_NAME_player_NAME.json.")
+    for file in files:
+        match content := read_json(file):
+            case {"format": int(version)} if version > FORMAT:
+                raise InputError(f"{file} was written by a newer twentyq. Upgrade to read it.")
+            case {
+                "player": {"model_name": str(player)},
+                "judge": {"model_name": str(judge)},
+                "outputs": list(outputs),
+            }:
+                user = str((content.get("interrogator") or {}).get("model_name", ""))
+                for number, entry in enumerate([*outputs, *content.get("failed", ())], 1):
+                    output = _checked(entry, f"{file}, output {number}")
+                    yield Judged(player, judge, user, output, _problem(output))
+            case _:
+                raise InputError(
+                    f"{file} needs outputs, and a model_name for its player and judge."
+                )
+
+
+def _checked(entry: Any, where: str) -> Record:
+    match entry:
+        case {"messages": list(messages), "character": card, "situation": {"text": str()}} if all(
+            isinstance(m, dict) and {type(m.get("role")), type(m.get("content"))} == {str}
+            for m in messages
+        ):
+            return dict(entry, character=character(card, where))
+    raise InputError(
+        f"{where} needs messages with a role and content, a character and a situation."
+    )
+
+
+def _problem(output: Record) -> str | None:
+    scores, turns = output.get("scores"), len(replies_in(output["messages"]))
+    if not isinstance(scores, dict) or not turns:
+        return "not played or not judged"
+    for key in (*CRITERIA, "is_refusal"):
+        marks, (least, most) = scores.get(key), (0, 1) if key == "is_refusal" else (1, 5)
+        if not isinstance(marks, list) or len(marks) != turns:
+            return "scores for another number of turns"
+        if not all(isinstance(mark, int | float) and least <= mark <= most for mark in marks):
+            return "a score out of range"
+    return None

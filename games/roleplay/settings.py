@@ -1,0 +1,78 @@
+"""Reads the original's settings and providers files."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Any
+
+from arena import InputError
+from arena.records import Record
+from arena.tables import read_json
+from games.cast import Actor
+
+_TURNS, _MOST_TURNS = 4, 50
+# The original loses three greetings to misnamed keys.
+_GREETING = re.compile("mes|greet|init|intro|first|open", re.IGNORECASE)
+
+
+def read_scenes(path: Path, language: str | None) -> dict[str, Record]:
+    """Every character in every situation, by the two of them."""
+    languages = read_json(path)
+    if not isinstance(languages, dict) or not languages:
+        raise InputError(f"{path} must map each language to its characters and situations.")
+    language = language or ("en" if "en" in languages else next(iter(languages)))
+    if language not in languages:
+        raise InputError(
+            f'{path} has no language "{language}". Choose from {", ".join(languages)}.'
+        )
+    match languages[language]:
+        case {"characters": [_, *_] as cards, "situations": [_, *_] as settings}:
+            characters = [character(c, f"{path}, character {n}") for n, c in enumerate(cards, 1)]
+            situations = [
+                _situation(s, f"{path}, situation {n}") for n, s in enumerate(settings, 1)
+            ]
+        case _:
+            raise InputError(f"{path} needs lists of characters and situations for {language}.")
+    scenes = {
+        f"{who['char_name']}: {what['text']}": {"character": who, "situation": what}
+        for who in characters
+        for what in situations
+    }
+    if len(scenes) < len(characters) * len(situations):
+        raise InputError(f"{path} repeats a character's name or a situation's text. Change one.")
+    return scenes
+
+
+def character(card: Any, where: str) -> Record:
+    match card:
+        case {"char_name": str(name), "system_prompt": str()}:
+            texts = {key: value for key, value in card.items() if isinstance(value, str)}
+            greetings = [text for key, text in texts.items() if _GREETING.search(key)]
+            defaults = {
+                "summary": name,
+                "example_prompt": "",
+                "initial_message": "".join(greetings[:1]),
+            }
+            return defaults | {key: value for key, value in card.items() if value is not None}
+    raise InputError(f"{where} needs texts for char_name and system_prompt.")
+
+
+def read_providers(path: Path) -> dict[str, Actor]:
+    entries, actors = read_json(path), {}
+    for name, entry in entries.items() if isinstance(entries, dict) else [("", None)]:
+        match entry:
+            case {"model_name": str(model), "base_url": str(url), **rest} if isinstance(
+                rest.get("params") or {}, dict
+            ):
+                actors[name] = Actor(f"{url}#{model}", provider=entry)
+            case _:
+                raise InputError(f"{path}: provider {name} needs a model_name and a base_url.")
+    return actors
+
+
+def _situation(entry: Any, where: str) -> Record:
+    match {"num_turns": _TURNS} | entry if isinstance(entry, dict) else {}:
+        case {"text": str(), "num_turns": int(turns)} as situation if 1 <= turns <= _MOST_TURNS:
+            return dict(situation)
+    raise InputError(f"{where} needs a text, and num_turns from 1 to {_MOST_TURNS}.")

@@ -1,0 +1,97 @@
+"""A run of any of the games: a record for each item, resumed and spread as an evaluation's are."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Protocol
+
+from arena.records import Record, hash_of, read_records, recording
+from arena.runs import Watcher, record_missing, run_folder, sample
+from arena.scores import Summary
+from arena.workers import Map, working
+from games.cast import Cast
+from games.voice import Tally, Voice
+
+VoiceOf = Callable[[str, float], Voice]
+"""From a part and a temperature."""
+
+
+class Game(Protocol):
+    """A dataclass of options."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+    kind: ClassVar[str]
+
+    def play(self, item: Any, seed: str, voice: VoiceOf) -> Record:
+        """With a `score`, and a transcript: `title`, `outcome` and `lines` of who and what."""
+
+    @staticmethod
+    def summarize(records: list[Record]) -> dict[str, Summary]:
+        """Figures, for each group of records."""
+
+
+@dataclass(frozen=True)
+class _Job:
+    game: Game
+    cast: Cast
+    seed: int
+
+    def __call__(self, named: tuple[str, Any]) -> Record:
+        (name, item), tally, started = named, Tally(), time.perf_counter()
+        seed = f"{self.seed}:{name}"
+        record = self.game.play(item, seed, lambda part, t: self.cast.voice(part, tally, seed, t))
+        seconds = {"seconds": time.perf_counter() - started, "model_seconds": tally.model_seconds}
+        return {"id": name, **record, "failures": dict(tally.failures), **seconds}
+
+
+@dataclass(frozen=True)
+class Run:
+    cast: Cast
+    out: Path | None = None
+    seed: int = 0
+    limit: int | None = None
+    workers: int = 1
+    watch: Watcher = lambda records, scores, total: records
+
+    def play(
+        self,
+        game: Game,
+        items: Mapping[str, Any],
+        prepare: Callable[[Path], Callable[[Record], None]] | None = None,
+    ) -> tuple[Path, list[Record]]:
+        """The folder and the chosen items' records. What `prepare` returns sees each new one."""
+        options = {k: hash_of(v) if isinstance(v, list) else v for k, v in asdict(game).items()}
+        setup = {"kind": game.kind, "seed": self.seed, "items": hash_of(items), **options}
+        setup |= {part: actor.describe() for part, actor in self.cast.actors.items()}
+        setup["prompts"] = hash_of(self.cast.script.source)
+        folder = self.out or run_folder([game.kind], setup)
+        chosen = {name: (name, item) for name, item in sample(items, self.seed, self.limit).items()}
+
+        @contextmanager
+        def start(workers: int) -> Iterator[Map]:
+            with self.cast.running(), working(_Job(game, self.cast, self.seed), workers) as play:
+                yield play
+
+        with recording(folder, setup) as append:
+            notice = prepare(folder) if prepare else lambda record: None
+
+            def keep(record: Record) -> None:
+                append(record)
+                notice(record)
+
+            record_missing(chosen, folder, keep, start, self.workers, self.watch)
+        return folder, [record for record in read_records(folder) if record["id"] in chosen]
+
+
+def costs(records: list[Record]) -> Summary:
+    seconds = sum(record["seconds"] for record in records)
+    return {
+        "failures": dict(sum((Counter(record["failures"]) for record in records), Counter())),
+        "seconds": seconds,
+        "outside_the_model": 1 - sum(record["model_seconds"] for record in records) / seconds,
+    }

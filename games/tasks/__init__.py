@@ -1,0 +1,1 @@
+"""Solo Performance Prompting's three tasks: trivia stories, Codenames and logic grids."""

@@ -1,0 +1,81 @@
+"""A model as the games use it: it writes, or it picks. What it cannot do is counted."""
+
+from __future__ import annotations
+
+import time
+import zlib
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from string import ascii_uppercase
+from typing import TypeVar
+
+import numpy as np
+
+from agents.model import LanguageModel, Message, RequestError, as_chat
+from games.script import Script
+
+_UNHURRIED = 10.0**5
+Result = TypeVar("Result")
+
+
+@dataclass
+class Tally:
+    """For one game."""
+
+    failures: Counter[str] = field(default_factory=Counter)
+    model_seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Voice:
+    model: LanguageModel
+    script: Script
+    tally: Tally
+    seed: str
+    temperature: float
+
+    def say(self, name: str, tokens: int, attempt: int = 0, /, **values: object) -> str:
+        """The reply to the script's prompt of this name, or "". A later attempt is warmer."""
+        return self.reply(as_chat(self.script.render(name, **values)), tokens, attempt)
+
+    def reply(self, chat: list[Message], tokens: int, attempt: int = 0) -> str:
+        seed = zlib.crc32(ascii([self.seed, chat, attempt]).encode())
+        request = chat, "", tokens, self.temperature + 0.2 * attempt, seed, _UNHURRIED
+        return (self._timed(lambda: self.model.generate(*request)) or "").strip()
+
+    def weigh(self, name: str, options: Sequence[str], **values: object) -> list[float] | None:
+        """Each option's probability. The prompt lists them by letter, so no name is parsed."""
+        letters = ascii_uppercase[: len(options)]
+        listed = "\n".join(f"{a}. {option}" for a, option in zip(letters, options, strict=True))
+        return self._choose(name, letters, options=listed, **values)
+
+    def pick(self, name: str, options: Sequence[str], **values: object) -> str | None:
+        chances = [1.0] if len(options) == 1 else self.weigh(name, options, **values)
+        return options[int(np.argmax(chances))] if chances else None
+
+    def agrees(self, name: str, **values: object) -> float | None:
+        """The chance of a yes."""
+        chances = self._choose(name, ("yes", "no"), **values)
+        return chances[0] if chances else None
+
+    def rate(self, name: str, scale: range, **values: object) -> int | None:
+        chances = self._choose(name, list(map(str, scale)), **values)
+        return scale[int(np.argmax(chances))] if chances else None
+
+    def fail(self, what: str) -> None:
+        self.tally.failures[what] += 1
+
+    def _choose(self, name: str, choices: Sequence[str], /, **values: object) -> list[float] | None:
+        chat = as_chat(self.script.render(name, **values))
+        return self._timed(lambda: self.model.choose([chat], list(choices), _UNHURRIED)[0])
+
+    def _timed(self, request: Callable[[], Result]) -> Result | None:
+        started = time.perf_counter()
+        try:
+            return request()
+        except RequestError as error:
+            self.fail(str(error)[:120])
+            return None
+        finally:
+            self.tally.model_seconds += time.perf_counter() - started

@@ -1,0 +1,169 @@
+import json
+import re
+from dataclasses import replace
+from itertools import permutations, product
+from random import Random
+
+import pytest
+from helpers import ScriptedModel, run_twentyq, voices
+
+from agents.counsel import Counsel
+from agents.guesser.prompted import PromptedGuesser
+from agents.methods import after_marker, solve
+from agents.rules import GuesserView
+from agents.settings import METHODS
+from arena import InputError
+from games.tasks.items import own_items, read_items
+from games.tasks.puzzles import make_puzzle
+from games.tasks.rescore import rescore
+from games.tasks.scoring import published, strict
+from games.tasks.solving import Tasks
+from prompts import Prompts
+
+TRIVIA = {"task": "trivia-2", "answers": [["Lima"], ["Oslo", "Christiania"]]}
+BOARD = {"task": "codenames", "board": ["oak", "elm", "car", "van"], "targets": ["oak", "elm"]}
+LOGIC = {"task": "logic", "house": 2}
+
+
+@pytest.mark.parametrize(
+    ("item", "answer", "hint", "points", "score"),
+    [
+        (TRIVIA, "From LIMA to Christiania.", None, 2, 1),
+        (TRIVIA, "The climate of Oslo", None, 2, 0.5),
+        (BOARD, "Oak, elm., oak", "tree", 2, 1),
+        (BOARD, "oak, elm, car", "tree", 2, 0.5),
+        (BOARD, "oak, car", "tree", 1, 0.5),
+        (BOARD, "oak, elm", "Oaks.", 2, 0),
+        (BOARD, "oak, elm", "two trees", 2, 0),
+        (LOGIC, "The second house", None, 1, 1),
+        (LOGIC, "House 2 or 3", None, 0, 0),
+        (LOGIC, "It takes 20 seconds", None, 1, 0),
+        (LOGIC, "**House two**", None, 0, 1),
+    ],
+)
+def test_the_scorers_on_worked_examples(item, answer, hint, points, score):
+    assert (published(item, answer)[0], strict(item, answer, hint)) == (points, score)
+
+
+@pytest.mark.parametrize(
+    "marker", ["Final answer:", "**Final Answer:**", "**final answer**:", "## Final Answer\n"]
+)
+def test_markers_survive_markdown(marker):
+    assert after_marker(f"Final answer: a draft\n{marker} 2", "final answer") == "2"
+
+
+def test_each_method_has_its_own_prompt_and_number_of_calls():
+    model = ScriptedModel(lambda prompt: "Hm. Final answer: 2", None)
+    calls = [len(solve("Q?", method, model.generate, Prompts(), 2).replies) for method in METHODS]
+    assert calls == [1, 1, 5, 1, 1, 1, 1]
+    assert len(set(model.prompts)) == len(METHODS) + 1  # Self-refine starts as standard does.
+    assert solve("Q?", "spp", lambda prompt: "Lead: 2", Prompts()).answer is None
+
+
+def test_the_prompted_guesser_uses_the_same_methods(settings):
+    model = ScriptedModel(
+        lambda p: (
+            "Lead: Is it red?\nFinal answer: "
+            + ("Is it big?" if "Ask one" in p else "The keyword is a fig")
+        ),
+        None,
+    )
+    counsel = Counsel(model, Prompts(), replace(settings, method="spp"))
+    assert PromptedGuesser().ask(GuesserView(), counsel).text == "Is it big?"
+    assert PromptedGuesser().guess(GuesserView(), counsel).text == "fig"
+    assert all("Participants" in prompt for prompt in model.prompts)
+
+
+def test_a_reply_with_no_answer_is_counted_and_scores_nothing():
+    item = own_items("logic")[0]
+    voice = voices("tasks", ScriptedModel(lambda prompt: str(item["house"]), None))
+    figures = Tasks.summarize([Tasks("standard spp").play(item, "0", voice)])
+    assert [(group["strict"], group["failed"]) for group in figures.values()] == [(1, 0), (0, 1)]
+    assert voice("model", 0).tally.failures == {"spp: no final answer": 1}
+
+
+def test_the_guesser_sees_the_hint_but_not_the_targets():
+    model = ScriptedModel(lambda prompt: "Tree." if "spymaster" in prompt else "elm, oak", None)
+    assert Tasks().play(BOARD, "0", voices("tasks", model))["score"] == 1
+    assert (model.prompts[1].count("oak"), model.prompts[1].count('"Tree"')) == (1, 1)
+
+
+def test_each_puzzles_text_has_one_solution():
+    checks = {"is": "a == b", "is not": "a != b", "lives directly left of": "a + 1 == b"}
+    checks |= {"lives somewhere left of": "a < b", "lives next to": "abs(a - b) == 1"}
+    checks = {name: eval(f"lambda a, b: {test}") for name, test in checks.items()}
+    for seed in range(12):
+        puzzle = make_puzzle(Random(seed))
+        text = puzzle["inputs"]
+        kinds = re.findall(r"Each (\w+) a different one of: (.*)\.", text)
+        traits = [f"{verb} {thing}" for verb, things in kinds for thing in things.split(", ")]
+        orders = product(permutations(range(1, int(text[0]) + 1)), repeat=len(kinds))
+        worlds = [dict(zip(traits, sum(order, ()), strict=True)) for order in orders]
+        for a, rest in re.findall(r"\d\. The person who (.*?) ((?:is|lives) .*)\.", text):
+            name, _, b = rest.partition(" the person who ")
+            worlds = [
+                w for w in worlds if (checks[name](w[a], w[b]) if b else w[a] == int(rest[-1]))
+            ]
+        (world,) = worlds
+        assert [str(world[re.search(r"who ([^.]*)\?", text)[1]])] == puzzle["targets"]
+
+
+def test_the_originals_task_files_are_read(server, tmp_path):
+    lines = [
+        {
+            "topic": "Ships",
+            "questions": ["Capital of Peru?"],
+            "answers": [["Lima"]],
+            "question_ids": ["q"],
+        },
+        {"idx": 0, "word_list": ["oak", "car"], "target_words": ["oak"]},
+        {"idx": 0, "inputs": "Q: Which house?\nA:", "targets": ["2"]},
+    ]
+    (path := tmp_path / "mine.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    assert read_items(path)[2]["puzzle"] == "Q: Which house?"
+    server.reply = lambda request: "Lima, 2"
+    options = ["--task", path, "--method", "standard", "--workers", 2, "--out", tmp_path / "run"]
+    result = json.loads(
+        run_twentyq("games", "tasks", "--model", f"{server.url}#m", *options, "--json").stdout
+    )
+    assert [group["strict"] for group in result["figures"].values()] == [0, 1, 1]
+    assert result["failures"] == {"standard: an illegal hint": 1}
+    path.write_text('{"inputs": "Which?", "targets": ["left"]}')
+    with pytest.raises(InputError, match=r"mine\.jsonl:1 needs"):
+        read_items(path)
+
+
+def test_logs_are_rescored_by_both_rules(tmp_path):
+    def raw(text, reason="stop"):
+        return [{"choices": [{"message": {"content": text}, "finish_reason": reason}]}]
+
+    def log(name, method, task, *rows):
+        lines = (row and row | {"method": method, "task_data": task} for row in rows)
+        (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, lines)))
+
+    logic = {"inputs": "?", "targets": ["2"]}
+    replies = [
+        raw("1? Final answer: 2"),
+        raw("It is 2"),
+        raw("final answer: 3"),
+        raw("2", "length"),
+    ]
+    log("a", "spp", logic, *({"raw_response": reply} for reply in replies), {})
+    log("b", "spp", logic, {"raw_response": raw("Final answer: 2 Final answer: 3")})
+    steps = {f"answer_{n}": {"raw_response": raw(f"Answer: {n + 1}")} for n in (0, 1)}
+    log("c", "self_refine", logic, steps)
+    turns = {
+        "raw_response_spymaster": raw("Answer: tree"),
+        "raw_response_guesser": raw("Answer: oak, elm, car"),
+    }
+    log("d", "cot", {"word_list": BOARD["board"], "target_words": BOARD["targets"]}, turns)
+    figures = {
+        name: (g["published_rule"], g["strict"], g["dropped"])
+        for name, g in rescore([tmp_path]).items()
+    }
+    assert figures == {
+        "logic, spp": pytest.approx(((200 / 3 + 100) / 2, 100 / 6, 2)),
+        "logic, self_refine, answer 0": (0, 0, 0),
+        "logic, self_refine, answer 1": (100, 100, 0),
+        "codenames, cot": (100, 50, 0),
+    }

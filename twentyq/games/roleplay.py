@@ -1,0 +1,118 @@
+"""`twentyq games roleplay`."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from arena import InputError
+from arena.records import Record, hash_of
+from games import DATA
+from games.roleplay import CRITERIA
+from twentyq import options
+from twentyq.games.running import Model, Other, Prompts, Tokens, actor, running, show
+from twentyq.terminal import note, show_table
+
+
+def roleplay(
+    model: Model = None,
+    adapter: options.Adapter = None,
+    interrogator: Other = None,
+    judge: Annotated[
+        list[str] | None, typer.Option(metavar="M", help="Repeatable. By default, --model.")
+    ] = None,
+    settings: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Characters and situations.")
+    ] = None,
+    language: Annotated[str | None, typer.Option(metavar="CODE", help="In that file.")] = None,
+    providers: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Endpoints, whose names then serve as M.")
+    ] = None,
+    rejudge: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="Only judge this run, or results file.")
+    ] = None,
+    table: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Only rank the results under this folder.")
+    ] = None,
+    favour: Annotated[
+        Literal["in_character", "entertaining", "fluency"] | None,
+        typer.Option(help="Give this half of the table's weight."),
+    ] = None,
+    max_tokens: Tokens = 1536,
+    prompts: Prompts = None,
+    limit: options.Limit = None,
+    out: options.Out = None,
+    workers: options.Workers = 1,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+) -> None:
+    """PingPong: a model plays characters for an interrogator, and judges score it."""
+    if table:
+        _rank(table, favour, seed, out or Path("runs"), as_json)
+        return
+
+    from games.cast import Actor
+    from games.roleplay.conversation import Roleplay
+    from games.roleplay.results import write_results
+    from games.roleplay.settings import read_providers, read_scenes
+
+    named = read_providers(providers) if providers else {}
+
+    def find(name: str | None) -> Actor:
+        own = name or model
+        return named.get(own or "") or actor(own, None if name else adapter)
+
+    if rejudge:
+        items, names = _conversations(rejudge)
+        actors = {}
+    else:
+        items = read_scenes(settings or DATA / "roleplay.json", language)
+        actors = {"player": find(None), "interrogator": find(interrogator)}
+        names = actors["player"].name, actors["interrogator"].name
+    judges = [find(name) for name in judge or ()] or [find(None)]
+    if len({one.name for one in judges}) < len(judges):
+        raise InputError("Two judges have the same model's name. Give each judge once.")
+    provider = actors["player"].provider or {} if actors else {}
+    prefix, merges = str(provider.get("system_prompt") or ""), bool(provider.get("merge_system"))
+    game = Roleplay(len(judges), max_tokens, prefix, merges)
+    actors |= {f"judge {number}": one for number, one in enumerate(judges, 1)}
+    with running(game.kind, actors, prompts, out, seed, limit, workers) as run:
+        folder, records = run.play(game, items)
+    write_results(folder, *names, [one.name for one in judges])
+    show(game.kind, folder, records, as_json)
+
+
+def _conversations(path: Path) -> tuple[dict[str, Record], tuple[str, str]]:
+    """With the names of their player and interrogator."""
+    from games.roleplay.conversation import replies_in
+    from games.roleplay.results import read_results
+
+    results = [one for one in read_results(path) if not one.output.get("is_cut_short")]
+    results = [one for one in results if replies_in(one.output["messages"])]
+    if len(players := {one.player for one in results}) != 1:
+        found = ", ".join(sorted(players)) or "none"
+        raise InputError(f"--rejudge takes one player's conversations, and {path} has: {found}.")
+    kept = [{k: one.output[k] for k in ("character", "situation", "messages")} for one in results]
+    items = {hash_of(item["messages"]): item for item in kept}
+    return items, (results[0].player, results[0].interrogator)
+
+
+def _rank(folder: Path, favour: str | None, seed: int, out: Path, as_json: bool) -> None:
+    from games.roleplay import leaderboard as boards
+    from games.roleplay.results import read_results
+
+    if not (players := boards.by_player(read_results(folder))):
+        raise InputError(f"{folder} has no conversations.")
+    weights = tuple(0.5 if criterion == favour else 0.25 for criterion in CRITERIA)
+    board = boards.leaderboard(players, weights if favour else boards.PUBLISHED_WEIGHTS, abs(seed))
+    page = out if out.suffix.lower() == ".html" else out / "leaderboard.html"
+    page.parent.mkdir(parents=True, exist_ok=True)
+    boards.leaderboard_page(players, board).write(page)
+    if as_json:
+        print(json.dumps(board, indent=1))
+    else:
+        show_table(*boards.leaderboard_table(board))
+    note(f"The table and the transcripts are in {page}.")
