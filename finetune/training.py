@@ -93,7 +93,12 @@ def train(job: Job, on_step: OnStep, network: Any = None) -> None:
     )
     trainer.remove_callback(transformers.PrinterCallback)
     trainer.model_accepts_loss_kwargs = False
-    trainer.train(_latest_checkpoint(Path(job.folder)))
+    try:
+        trainer.train(_latest_checkpoint(Path(job.folder)))
+    except torch.cuda.OutOfMemoryError as error:
+        raise ModelError(
+            "The GPU ran out of memory. Free it, or choose a smaller model."
+        ) from error
     if trainer.is_world_process_zero():
         draft = Path(job.folder, "draft")
         trainer.model.save_pretrained(draft, save_embedding_layers=False)
@@ -131,6 +136,14 @@ def loss_of(network: Any, inputs: dict[str, torch.Tensor]) -> torch.Tensor:
 class _Trainer(transformers.Trainer):  # type: ignore[misc]
     def compute_loss(self, model: Any, inputs: Any, *arguments: Any, **options: Any) -> Any:
         return loss_of(model, inputs)
+
+    def _save_checkpoint(self, *arguments: Any, **options: Any) -> None:
+        try:
+            super()._save_checkpoint(*arguments, **options)
+        except RuntimeError as error:  # As torch.save reports a full disk.
+            raise OSError(
+                f"Cannot save a checkpoint in {self.args.output_dir}. Is it full?"
+            ) from error
 
 
 class _Watch(transformers.TrainerCallback):  # type: ignore[misc]

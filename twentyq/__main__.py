@@ -7,6 +7,7 @@ import signal
 import sys
 
 import typer
+from safetensors import SafetensorError
 
 from agents.model import ModelError
 from agents.settings import SettingsError
@@ -75,7 +76,7 @@ def main() -> None:
         app(eval.with_default_answers(sys.argv[1:]), prog_name="twentyq")
     except KnowledgeError as error:
         sys.exit("\n".join(f"Error: {printable(line)}" for line in str(error).splitlines()))
-    except (InputError, ModelError, PromptError, SettingsError, OSError) as error:
+    except (InputError, ModelError, PromptError, SettingsError, OSError, SafetensorError) as error:
         sys.exit(f"Error: {printable(str(error))}")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import math
 import time
 from collections import deque
 from collections.abc import Sequence
@@ -20,7 +21,7 @@ MAX_PROMPT_TOKENS = 2048
 # Only the other games send whole chats, and they do not run in the sandbox.
 _MAX_CHAT_TOKENS = 6144
 # Batches are sized in tokens, cached ones included, so memory is bounded whatever is asked.
-_GPU_BATCH_TOKENS, _CPU_BATCH_TOKENS = 2048, 256
+_BATCH_TOKENS = 2048
 
 Layers = list[tuple[torch.Tensor, torch.Tensor]]
 
@@ -50,15 +51,16 @@ class LocalModel:
             for spelling in (choice, choice.capitalize())
         ]
         rows = self.encode(prompts)
-        on_gpu = self.network.device.type == "cuda"
-        size = max(1, (_GPU_BATCH_TOKENS if on_gpu else _CPU_BATCH_TOKENS) // max(map(len, rows)))
+        most = max(1, _BATCH_TOKENS // max(map(len, rows)))
+        # A CPU starts small, and then takes as many as the time left allows.
+        size = most if self.network.device.type == "cuda" else max(1, most // 8)
         results: list[list[float]] = []
-        for first in range(0, len(rows), size):
-            hidden, _ = self._read(rows[first : first + size])
-            logits = self._logits(hidden, spellings).reshape(-1, len(choices), 2)
+        while size > 0 and (batch := rows[len(results) : len(results) + size]):
+            started = time.monotonic()
+            logits = self._logits(self._read(batch)[0], spellings).reshape(-1, len(choices), 2)
             results += logits.logsumexp(dim=-1).softmax(dim=-1).tolist()
-            if time.monotonic() > deadline:
-                break
+            each = (time.monotonic() - started) / len(batch)
+            size = math.ceil(min(most, (deadline - time.monotonic()) / each))
         return results
 
     @torch.inference_mode()

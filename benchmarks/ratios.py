@@ -1,0 +1,150 @@
+"""twentyq beside the usual alternatives, in one run."""
+
+from __future__ import annotations
+
+import math
+import shutil
+import subprocess
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+from typing import Any, TypeVar
+
+import torch
+from transformers import DynamicCache
+
+from agents.counsel import answer_prompt
+from agents.model.files import find_model, weight_files
+from agents.model.inference import LocalModel
+from agents.model.loading import load_model
+from agents.player import Player
+from agents.settings import CPU_STAND_IN, NO_MODEL, load_settings
+from arena.episode import Keyword
+from arena.games import GAME, DirectGame, Limits, kaggle, rules
+from arena.partners import Answering, simulated
+from arena.players import OwnSeat, Resuming
+from arena.referee import choose_keyword, play_episode
+from keywords.base import load_knowledge
+from prompts import Prompts
+from submission.pack import pack
+
+MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+Result = TypeVar("Result")
+
+
+def timed(work: Callable[[], Result]) -> tuple[float, Result]:
+    started = time.perf_counter()
+    result = work()
+    return time.perf_counter() - started, result
+
+
+def compare(name: str, ours: float, theirs: float, baseline: str) -> None:
+    print(f"{name}: {ours:.3g} s; {baseline}: {theirs:.3g} s; {theirs / ours:.1f}x", flush=True)
+
+
+def judging() -> None:
+    model, templates = load_model(MODEL), Prompts()
+    words = "anvil tulip otter kayak muffin scarf laptop pebble".split()
+    questions = load_knowledge().questions[3:11]
+    prompts = [answer_prompt(templates, word, question) for question in questions for word in words]
+
+    def generate(prompt: str) -> bool:
+        tokens = torch.tensor(model.encode([prompt]), device=model.network.device)
+        reply = model.network.generate(tokens, max_new_tokens=1, do_sample=False)
+        return bool(model.tokenizer.decode(reply[0, -1]).lower() == "yes")
+
+    generate("Warm up.")
+    ours, chances = timed(lambda: model.choose(prompts, ["yes", "no"], math.inf))
+    theirs, answers = timed(lambda: list(map(generate, prompts)))
+    compare("Judging 64 pairs", ours, theirs, "a one-token generate for each")
+    gaps = [
+        abs(y - 0.5) for (y, _), said in zip(chances, answers, strict=True) if (y > 0.5) != said
+    ]
+    print(f"  {64 - len(gaps)} agree; the others are within {max(gaps, default=0):.2f} of even")
+
+
+class _NoReuse(LocalModel):
+    def _read(self, rows: list[list[int]]) -> tuple[torch.Tensor, DynamicCache]:
+        cache = DynamicCache()
+        return self._forward(rows, cache), cache
+
+
+class _Twice:
+    """Gives each of a game's requests to both models, whole, and keeps their times."""
+
+    def __init__(self, model: LocalModel) -> None:
+        self.models = model, _NoReuse(model.network, model.tokenizer)
+        self.seconds = {"choose": [0.0, 0.0], "generate": [0.0, 0.0]}
+
+    def wait(self, deadline: float) -> dict[str, Any]:
+        return {}
+
+    def call(self, method: str, arguments: Any, timeout: float) -> Any:
+        for number in (1, 0):
+            started = time.perf_counter()
+            result = getattr(self.models[number], method)(*arguments[:-1], math.inf)
+            self.seconds[method][number] += time.perf_counter() - started
+        return result
+
+
+def game() -> None:
+    both = _Twice(load_model(MODEL))
+    seat = OwnSeat(Player(load_settings({"model": MODEL, "spelling": "never"}), backend=both))
+    episode = play_episode(
+        [seat, seat], Keyword("tuning peg oil"), Limits(10**5), referee=DirectGame
+    )
+    ours, theirs = map(sum, zip(*both.seconds.values(), strict=True))
+    compare(f"Model time in {episode.turns[-1].round} rounds", ours, theirs, "no prefix reuse")
+    for method, (ours, theirs) in both.seconds.items():
+        compare(f"  Of that, {method}", ours, theirs, "no prefix reuse")
+
+
+def packing() -> None:
+    if not shutil.which("pigz"):
+        print("Packing: not run, since pigz is not installed.")
+        return
+    files = {
+        path.name: path.resolve() for path in weight_files(find_model(str(CPU_STAND_IN["model"])))
+    }
+    size = sum(path.stat().st_size for path in files.values())
+    with tempfile.TemporaryDirectory() as scratch:
+        command = ["tar", "-I", "pigz --fast", "-Pcf", f"{scratch}/theirs.tgz", *files.values()]
+        theirs, _ = timed(lambda: subprocess.run(command, check=True))
+        tracemalloc.start()
+        ours, _ = timed(lambda: pack(files, Path(scratch, "ours.tgz")))
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        subprocess.run(["tar", "-tzf", f"{scratch}/ours.tgz"], check=True, capture_output=True)
+    compare(f"Packing {size / 1e9:.1f} GB in {peak / 1e6:.0f} MB", ours, theirs, "tar, pigz --fast")
+
+
+def moves() -> None:
+    def trivial(observation: Any) -> str:
+        return "no"
+
+    seat = Answering(lambda view: False)
+    seats = [Resuming(seat, ["no"] * 4000, has_state=False), seat] * 2
+    make = kaggle().make
+    rules()
+    theirs, runs = timed(lambda: [make(GAME).run([trivial] * 4) for _ in range(50)])
+    ours, _ = timed(lambda: [play_episode(seats, Keyword("cup"), referee=DirectGame) for _ in runs])
+    compare("50 episodes of trivial agents", ours, theirs, "env.run")
+    step = theirs / sum(len(run) - 1 for run in runs)
+
+    settings = replace(load_settings(), model=NO_MODEL)
+    own, times = OwnSeat(Player(settings)), dict[str, list[float]]()
+    for seed in range(41):
+        players = [own, simulated("mixed", str(seed))]
+        turns = play_episode(players, choose_keyword(None, seed), referee=DirectGame).turns
+        # Strangers' questions, which are the slow ones to answer.
+        asker = Resuming(own, [f"Would a sailor like it on day {seed}?"], has_state=False)
+        asked = play_episode([asker, own], choose_keyword(None, seed), referee=DirectGame, steps=2)
+        for turn in [t for t in turns if t.seat == 0] + asked.turns[1:] if seed else ():
+            times.setdefault(turn.kind, []).append(turn.seconds)
+    for kind, seconds in times.items():
+        mean = fmean(seconds)
+        print(f"A knowledge-only {kind}: {mean * 1e3:.1f} ms, {mean / step:.1f} steps of env.run")
