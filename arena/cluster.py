@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import re
 import tempfile
 import threading
 import uuid
@@ -19,7 +20,7 @@ from threadpoolctl import threadpool_limits
 from arena import InputError, extra
 
 Submit = Callable[[Any], Future[Any]]
-_CONNECT_SECONDS, _WORKER_SECONDS = 5, 30
+_CONNECT_SECONDS, _WORKER_SECONDS = 5, 20
 
 # A worker plays one game at a time, whatever its threads: the referee has globals.
 _turn = threading.Lock()
@@ -30,6 +31,8 @@ _held = ExitStack()
 @contextmanager
 def on_cluster(job: Any, address: str) -> Iterator[tuple[Submit, Callable[[], int]]]:
     """`job` has a `lineup`, which each worker sets up again with its own files and model."""
+    if not (re.fullmatch(r"((tcp|tls)://)?[^/\s]+:\d{1,5}/?", address)):
+        raise InputError(f"--cluster needs the scheduler's tcp://HOST:PORT, not {address}.")
     distributed = extra("distributed", "cluster")
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:

@@ -10,7 +10,6 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from arena import InputError
 from arena.endpoints import is_endpoint
 from arena.episode import Keyword
 from arena.evaluation import team_record, with_category
@@ -24,13 +23,14 @@ from arena.runs import Run
 from arena.scores import Summary
 from arena.workers import Map
 
-HOUSE = ("twentyq", "bisection", "shaky", "plain")
+# They need no model, so they cost nothing while they wait in reserve.
+_HOUSE = ("bisection", "exact", "shaky", "plain")
 # Each built-in entrant's guesser and answerer.
 _BUILT_IN = {
     "twentyq": ("twentyq", "twentyq"),
     "prompted": ("prompted", "model"),
     "bisection": ("bisection", "exact"),
-    **{name: ("twentyq", name) for name in SIMULATED},
+    **{name: ("knowledge", name) for name in SIMULATED},
 }
 # Ratings are updated between waves, so that no result depends on the number of workers.
 _WAVE = 8
@@ -43,8 +43,8 @@ class Match(NamedTuple):
 
 
 def enter(names: Sequence[str], scratch: Path) -> dict[str, Role]:
-    """A lineup's roles. A table needs four entrants, so the house fills the empty seats."""
-    names = [*names, *[name for name in HOUSE if name not in names][: max(0, 4 - len(names))]]
+    """A lineup's roles. The house's come last, and play only if a table would not be full."""
+    names = [*names, *(name for name in _HOUSE if name not in names)]
     roles, seen = dict[str, Role](), Counter[str]()
     for name in names:
         role = find_role(name, tuple(_BUILT_IN), "agent", scratch)
@@ -86,15 +86,19 @@ class PlayMatch:
         return {"id": match.id, "score": score, **rest}
 
 
-def play_league(run: Run, keywords: Sequence[Keyword], games: int) -> Summary:
-    entrants = [part.removesuffix(" guesses") for part in list(run.lineup.roles)[::2]]
+def play_league(run: Run, entered: int, keywords: Sequence[Keyword], games: int) -> Summary:
+    """The lineup's first agents are `entered`, and the rest are the house's."""
+    everyone = [part.removesuffix(" guesses") for part in list(run.lineup.roles)[::2]]
     folder, setup = run.place("league", sorted(map(astuple, keywords)))
+    setup["entered"] = entered
     job = PlayMatch(run.lineup, run.seed, run.limits)
     with recording(folder, setup) as append, run.working(job) as play:
         results = {r["id"]: _result(r) for r in read_records(folder)}
-        wanted = len(entrants) + games
+        wanted = entered + games
         scores = [result["score"] for result in results.values()][:wanted]
-        records = _play_all(play, results, entrants, keywords, games, run.seed)
+        records = _play_all(
+            play, results, everyone[:entered], everyone[entered:], keywords, games, run.seed
+        )
         for record in run.watch(records, scores, wanted):
             append(record)
     return standings(folder) | {"out": str(folder)}
@@ -106,7 +110,7 @@ def standings(folder: Path) -> Summary:
         if not record["id"].startswith("validation"):
             games.append(_result(record))
         elif None in record["rewards"]:
-            failed[record["seats"][0]] = record["teams"][0]["forfeit"]
+            failed[record["seats"][0]] = record["teams"][0]["forfeit"].split("; team ")[0]
     for game in sorted(games, key=lambda game: int(game["id"])):
         ladder.add(game["seats"], game["rewards"])
     return {"games": len(games), "ratings": ladder.table(), "failed_validation": failed}
@@ -116,6 +120,7 @@ def _play_all(
     play: Map,
     results: dict[str, Record],
     entrants: list[str],
+    reserves: list[str],
     keywords: Sequence[Keyword],
     games: int,
     seed: int,
@@ -133,9 +138,7 @@ def _play_all(
     validations = [match(f"validation of {name}", [name] * 4) for name in entrants]
     yield from missing(validations)
     valid = [v.seats[0] for v in validations if None not in results[v.id]["rewards"]]
-    if not valid:
-        cause = results[validations[0].id]["forfeit"]
-        raise InputError(f"No agent passed validation. {entrants[0]}: {cause}")
+    valid += reserves[: max(0, 4 - len(valid))]
     ladder = Ladder()
     for first in range(0, games, _WAVE):
         tables = ladder.pair(valid, _WAVE, Random(f"{seed}:wave:{first}"))
@@ -147,5 +150,4 @@ def _play_all(
 
 def _result(record: Record) -> Record:
     """Without the transcripts, so that a long league stays small."""
-    kept = {key: record[key] for key in ("id", "score", "seats", "rewards")}
-    return kept | {"forfeit": record["teams"][0]["forfeit"]}
+    return {key: record[key] for key in ("id", "score", "seats", "rewards")}

@@ -167,6 +167,7 @@ class Lineup:
             "twentyq": OwnSeat(belief),
             "prompted": OwnSeat(prompted),
             "model": ModelAlone(belief),
+            "knowledge": OwnSeat(Player(replace(self.settings, model=NO_MODEL, guesser="belief"))),
             "bisection": Bisection(),
             "person": Answering(ask_person),
         }

@@ -110,8 +110,9 @@ def ask_person(view: AnswererView) -> bool:
 
 
 def read_yes(question: str) -> bool:
-    while (word := read_line(f"{question} (y/n)").lower()) not in ("y", "yes", "n", "no"):
-        pass
+    prompt = f"{question} (y/n)"
+    while (word := read_line(prompt).lower().rstrip(".!")) not in ("y", "yes", "n", "no"):
+        prompt = "Type y or n, whichever is nearer, or press Ctrl-C to stop:"
     return word.startswith("y")
 
 

@@ -38,7 +38,7 @@ class Ladder:
             self._rate(duel, scores)
 
     def pair(self, entrants: Sequence[str], count: int, draw: Random) -> list[list[str]]:
-        """Tables of four, in seat order. Fewer than four entrants meet copies of themselves."""
+        """Tables of four, in seat order."""
         played = Counter({name: self._results[name].total() for name in entrants})
         tables = []
         for _ in range(count):
@@ -46,7 +46,7 @@ class Ladder:
             ratings = ((name, self._ratings[name]) for name in entrants)
             skill = {name: draw.gauss(rating.mu, rating.sigma + 30) for name, rating in ratings}
             nearest = sorted(entrants, key=lambda name: abs(skill[name] - skill[host]))
-            tables.append(draw.sample((nearest * 4)[:4], 4))
+            tables.append(draw.sample(nearest[:4], 4))
             played.update(tables[-1])
         return tables
 
@@ -65,6 +65,4 @@ class Ladder:
             ranks=[float(score < max(scores)) for score in scores],
         )
         for side, ratings in zip(sides, after, strict=True):
-            for name, new in zip(side, ratings, strict=True):
-                if name not in set(sides[0]) & set(sides[1]):
-                    self._ratings[name] = new
+            self._ratings.update(zip(side, ratings, strict=True))

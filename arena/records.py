@@ -82,6 +82,7 @@ def recording(folder: Path, setup: dict[str, Any]) -> Iterator[Callable[[Record]
     folder.mkdir(parents=True, exist_ok=True)
     is_used = (folder / _RUN).exists() or next(read_records(folder), None)
     if is_used and (changes := differences(read_setup(folder), setup)):
+        changes = [change for change in changes if change.startswith("kind:")] or changes
         raise InputError(
             f"{folder} holds a run with other settings ({'; '.join(changes)}). "
             "Give another --out folder."

@@ -14,6 +14,8 @@ from keywords.matching import plain
 
 # Short of this, a disagreement is a matter of opinion.
 _SURE = 0.85
+# From this round, the game was lost to time unless an answer was false beyond doubt.
+_LATE, _CERTAIN = 18, 0.999
 
 
 class Reviewer:
@@ -42,7 +44,7 @@ class Reviewer:
             cause = "a forfeit"
         elif all(self._knowledge.find(name) is None for name in names):
             cause = "not in the vocabulary"
-        elif max(doubts.values(), default=0) > _SURE:
+        elif any(doubt > (_SURE if n < _LATE else _CERTAIN) for n, doubt in doubts.items()):
             cause = "a wrong answer"
         else:
             cause = "out of rounds" if len(rounds) == ROUNDS else "the other team was faster"

@@ -37,7 +37,8 @@ def read_text(path: Path) -> str:
     except UnicodeDecodeError:
         text = "\0"
     if "\0" in text:
-        raise InputError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8" or "UTF-8".')
+        is_table = path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+        raise InputError(f'{path} is not UTF-8 text. Save it as "{"CSV " * is_table}UTF-8".')
     return text
 
 

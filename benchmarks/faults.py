@@ -65,8 +65,8 @@ class BadPartner:
         return Reply(f"{text} {self._draw.choice(['yes', 'no'])}")
 
 
-def harm(pid: int | None, how: str, done: Counter[str]) -> None:
-    if pid:
+def harm(process: ModelProcess, how: str, done: Counter[str]) -> None:
+    if pid := process.pid:
         with suppress(ProcessLookupError):
             if how == "starved":
                 resource.prlimit(pid, resource.RLIMIT_AS, (1, 1))
@@ -90,8 +90,8 @@ def main(episodes: int) -> bool:
                     processes.append(process := ModelProcess(str(model), "", Path(scratch)))
                     own = OwnSeat(Player(settings, backend=process))
                     how = draw.choice(["killed", "hung", "starved"])
-                    threading.Timer(draw.uniform(0, 8), harm, [process.pid, how, faults]).start()
-                seats = [own, BadPartner(draw), BadPartner(draw), own]
+                    threading.Timer(draw.uniform(0, 8), harm, [process, how, faults]).start()
+                seats = draw.sample([own, BadPartner(draw)], 2)
                 episode = play_episode(
                     seats, choose_keyword(None, number), _LIMITS, referee=DirectGame
                 )

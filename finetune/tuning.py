@@ -31,8 +31,6 @@ from finetune.memory import RANK, ROW_TOKENS, check_fit, this_machine
 from finetune.packing import Packer, Row
 from finetune.presets import hub_name
 from finetune.training import LOSSES, RESULT, ROWS_A_STEP, Job, OnStep, train
-from finetune.user_data import read_lessons
-from prompts import Prompts
 
 SUMMARY, CURVE = "tuning.json", "loss.png"
 _SCORED = 400
@@ -52,17 +50,19 @@ def tune(
     settings: Settings,
     out: Path,
     recipe: Recipe | None = None,
-    data: Sequence[Path] = (),
+    own: Sequence[Lesson] = (),
     say: Callable[[str], None] = print,
     on_step: OnStep = lambda step, loss: None,
 ) -> dict[str, Any]:
-    """Tunes `settings.model`, leaves the adapter in `out`, and returns the scores."""
+    """Tunes `settings.model`, leaves the adapter in `out`, and returns the scores.
+
+    `finetune.user_data.read_lessons` gives `own` from a file.
+    """
     recipe, name = recipe or Recipe(), hub_name(settings.model)
     if settings.adapter:
         raise InputError("Tuning starts from the plain model. Remove the adapter setting.")
     if out.is_file() or (any(out.glob("*")) and not (out / "run.json").exists()):
         raise InputError(f"{out} is in use. Give --out a new or empty folder.")
-    own = [lesson for path in data for lesson in read_lessons(path, Prompts(settings.prompts))]
     machine = this_machine()
     needed = check_fit(name, "training", machine, recipe.rank)
     say(f"Training {name} needs about {needed / 1e9:.1f} GB of {machine.name}.")
@@ -92,7 +92,7 @@ def tune(
 def _rows(
     packer: Packer,
     settings: Settings,
-    own: list[Lesson],
+    own: Sequence[Lesson],
     recipe: Recipe,
     say: Callable[[str], None],
 ) -> list[Row]:
@@ -129,7 +129,9 @@ def _publish(trained: Path, out: Path, base: dict[str, Any]) -> None:
     write_json(out / config, json.loads((trained / config).read_bytes()) | named)
 
 
-def _measure(settings: Settings, own: list[Lesson], say: Callable[[str], None]) -> dict[str, Any]:
+def _measure(
+    settings: Settings, own: Sequence[Lesson], say: Callable[[str], None]
+) -> dict[str, Any]:
     say("Scoring on unseen keywords, before and after")
     unseen = chain.from_iterable(Curriculum(settings, seed=0, held_out=True).answers())
     yours = (lesson for lesson in own if lesson.is_held_out and lesson.completion in ("yes", "no"))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,9 +13,10 @@ from arena import InputError
 from arena.partners import SIMULATED
 from arena.records import read_games
 from arena.runs import read_answered
-from arena.sheet import checked_row
+from arena.sheet import Row, checked_row
 from arena.tables import json_lines, tidy
 from finetune.lessons import Lesson, answering, from_dialogue
+from keywords.matching import plain
 from prompts import Prompts
 
 
@@ -24,11 +26,19 @@ def read_lessons(path: Path, prompts: Prompts) -> list[Lesson]:
     elif path.suffix.lower() in (".jsonl", ".json", ".ndjson"):
         lessons = list(_from_json_lines(path, prompts))
     else:
-        rows = read_answered(path)
-        lessons = [answering(prompts, row.keyword, row.question, bool(row.yes)) for row in rows]
+        lessons = [_from_row(row, prompts) for row in read_answered(path)]
     if not lessons:
         raise InputError(f"{path} has no examples{', since no game was won' * path.is_dir()}.")
     return lessons
+
+
+def _from_row(row: Row, prompts: Prompts) -> Lesson:
+    if not all(re.search("[a-z0-9]", plain(text).lower()) for text in (row.keyword, row.question)):
+        raise InputError(
+            f"{row.where} is not in Latin letters, which are all that play shows the model. "
+            "Translate it, or give it as a prompt and a completion in JSONL."
+        )
+    return answering(prompts, row.keyword, row.question, bool(row.yes))
 
 
 def _from_json_lines(path: Path, prompts: Prompts) -> Iterator[Lesson]:
@@ -42,7 +52,7 @@ def _from_json_lines(path: Path, prompts: Prompts) -> Iterator[Lesson]:
                 row = checked_row(where, tidy(word), tidy(question), tidy(str(said)))
                 if row.yes is None:
                     raise InputError(f"{where} has no answer. Give yes or no, or remove the line.")
-                yield answering(prompts, row.keyword, row.question, row.yes)
+                yield _from_row(row, prompts)
             case entry:
                 raise InputError(
                     f"{where} has {json.dumps(list(entry))[:80]}. Give texts for keyword, question "

@@ -17,6 +17,7 @@ from agents.model.process import ModelProcess
 from agents.model.timed import TimedModel
 from arena.cache import fingerprint
 from arena.endpoints import Endpoint, endpoint, is_endpoint
+from arena.records import hash_of
 from games.script import Script
 from games.voice import Tally, Voice
 
@@ -40,14 +41,15 @@ class Actor:
 
     def describe(self) -> str:
         if self.provider:
-            return f"{self.model} { ({k: v for k, v in self.provider.items() if k != 'api_key'}) }"
+            public = {key: value for key, value in self.provider.items() if key != "api_key"}
+            return f"{self.model} {hash_of(public)}"
         is_remote = is_endpoint(self.model)
         return self.model if is_remote else f"{self.name} {fingerprint(self.model, self.adapter)}"
 
     def connect(self, scratch: Path) -> LanguageModel:
         if entry := self.provider:
-            key, parameters = entry.get("api_key") or "", entry.get("params")
-            return Endpoint(entry["base_url"], entry["model_name"], key, parameters)
+            key = str(entry.get("api_key") or "")
+            return Endpoint(entry["base_url"], entry["model_name"], key, entry)
         if is_endpoint(self.model):
             return endpoint(self.model)
         process = ModelProcess(self.model, self.adapter, scratch)

@@ -40,7 +40,7 @@ class Script:
     def render(self, name: str, /, **values: object) -> str:
         try:
             return _macros(self.source)[name](**values).strip()
-        except (jinja2.TemplateError, TypeError) as error:
+        except (jinja2.TemplateError, TypeError, ArithmeticError) as error:
             raise PromptError(
                 f"The prompt {name}: {error}. It gets {', '.join(values)}."
             ) from error

@@ -19,6 +19,13 @@ def test_choices_come_from_probabilities_or_else_from_the_text(server):
     assert model.choose(["?"], ["yes", "no"], 9) == [pytest.approx([0.75, 0.25])]
     server.reply = lambda request: (400, "logprobs") if "logprobs" in request else "Well, no."
     assert model.choose(["?"], ["yes", "no"], 9)[0][1] > 0.9
+    for text, choices, meant in (
+        ("<think>No wait.</think>\nYes", ["no", "yes"], 1),
+        ("On a 1-5 scale: 5", list("12345"), 4),
+        ("A villager? As a spy, I vote B", list("ABC"), 1),
+    ):
+        server.reply = lambda request, text=text: text
+        assert model.choose(["?"], choices, 9)[0][meant] > 0.9
     server.reply = lambda request: "Nobody knows."
     with pytest.raises(RequestError):
         model.choose(["?"], ["yes", "no"], 9)
@@ -61,7 +68,7 @@ def test_a_refusing_endpoint_or_a_missing_extra_gets_one_line(server, monkeypatc
     server.reply = lambda request: (401, "no")
     result = run_twentyq("eval", "--model", f"{server.url}#m", "--limit", 1)
     assert result.stderr.count("\n") == 1
-    assert "refused the key" in result.stderr
+    assert "needs a key" in result.stderr
     monkeypatch.setitem(sys.modules, "openai", None)
     with pytest.raises(InputError, match=r"pip install '\.\[endpoints\]'"):
         Endpoint(server.url, "m", "")

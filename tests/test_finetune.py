@@ -142,7 +142,12 @@ def test_a_run_leaves_an_adapter_for_its_own_model_only(tiny_model, settings, tm
     model, out, said = tiny_model("llama3.1"), tmp_path / "adapter", []
     rows = "".join(f"thing {n},Is it red?,{'yes' if n % 2 else 'no'}\n" for n in range(60))
     (tmp_path / "own.csv").write_text("keyword,question,answer\n" + rows)
-    run = replace(settings, model=str(model)), out, Recipe(steps=2), [tmp_path / "own.csv"]
+    run = (
+        replace(settings, model=str(model)),
+        out,
+        Recipe(steps=2),
+        read_lessons(tmp_path / "own.csv", Prompts()),
+    )
     summary = tune(*run, say=said.append)
     assert summary["accuracy"]["unseen"]["answers"] == 400
     assert f"{summary['accuracy']['yours']['answers']} are held out" in said[1]

@@ -80,6 +80,7 @@ def test_player_10_is_not_player_1():
     [
         ("BUTTERFLIES, a Butterfly's", "butterfly", "***, a ***'s"),
         ("An ice-cream or icecream", "Ice cream", "An *** or ***"),
+        ("A cafe, two CAFÉS", "café", "A ***, two ***"),
         ("A category of cat", "cat", "A category of ***"),
         ("这是苹果吗", "苹果", "这是***吗"),
     ],

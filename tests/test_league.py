@@ -49,10 +49,10 @@ def test_a_tie_between_equals_changes_no_rating_and_a_forfeit_costs_only_its_aut
 
 def test_a_league_validates_resumes_and_ignores_the_number_of_workers(tmp_path):
     (broken := tmp_path / "broken.py").write_text("def agent(obs, cfg):\n    return 1 / 0\n")
-    agents = ["twentyq", "bisection", "stuck", "shaky", broken]
+    agents = ["twentyq", "stuck", broken]
     whole = league(tmp_path / "whole", *agents, "--games", 12, "--workers", 2)
     assert "ZeroDivisionError" in whole["failed_validation"]["broken.py"]
-    assert {row["agent"] for row in whole["ratings"]} == set(agents[:4])
+    assert {row["agent"] for row in whole["ratings"]} == {"twentyq", "stuck", "bisection", "exact"}
     league(tmp_path / "parts", *agents, "--games", 5)
     assert league(tmp_path / "parts", *agents, "--games", 12)["ratings"] == whole["ratings"]
     assert moves(tmp_path / "parts") == moves(tmp_path / "whole")

@@ -10,6 +10,7 @@ from agents.counsel import answer_prompt
 from agents.model import ModelError
 from agents.model.dequantize import read_dequantized
 from agents.model.files import find_model
+from agents.model.inference import LocalModel
 from agents.model.loading import load_model
 from agents.model.precision import T4, Precision, choose_precision
 from agents.model.references import check_references
@@ -63,7 +64,9 @@ def test_a_real_model_knows_something_and_repeats_for_a_seed(small_model):
     prompts = [f"Which is an animal: {pair}?" for pair in ("dog or car", "car or cow")]
     (dog, _, _), (_, cow, _) = small_model.choose(prompts, ["dog", "cow", "tax"], 60)
     assert min(dog, cow) > 0.5
-    replies = [small_model.generate("Name a fruit.", "", 12, 1.5, seed, 60) for seed in (1, 1, 2)]
+    # Each without cached prefixes, since in 16 bits those change the rounding.
+    models = [(LocalModel(small_model.network, small_model.tokenizer), seed) for seed in (1, 1, 2)]
+    replies = [model.generate("Name a fruit.", "", 12, 1.5, seed, 60) for model, seed in models]
     assert replies[0] == replies[1] != replies[2]
 
 

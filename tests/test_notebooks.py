@@ -18,7 +18,6 @@ def execute(name, folder, **parameters):
     return str([cell.get("outputs") for cell in book.cells])
 
 
-@pytest.mark.xdist_group("tuning")
 def test_tune_then_build(tmp_path):
     shown = execute("tune", tmp_path, STEPS=2, GAMES=1)
     assert all(part in shown for part in ("Unseen keywords", "image/png", "1 paired games"))

@@ -12,6 +12,7 @@ import typer
 
 from agents.settings import NO_MODEL
 from arena import InputError
+from prompts import Prompts
 from twentyq import options
 from twentyq.settings import resolve
 from twentyq.terminal import note, say
@@ -24,7 +25,7 @@ def command(
     model: Annotated[str, typer.Option(metavar="M", help="A preset, a hub name or a folder.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder, for the adapter.")],
     steps: Annotated[
-        int, typer.Option(metavar="N", min=1, max=20_000, help="Each has about 55 examples.")
+        int, typer.Option(metavar="N", min=1, max=20_000, help="Each has about 45 examples.")
     ] = 500,
     data: Annotated[
         list[Path] | None,
@@ -44,10 +45,16 @@ def command(
     if settings.model == NO_MODEL:
         raise InputError("There is no model to tune. Give --model a preset, hub name or folder.")
 
+    from finetune.user_data import read_lessons
+
+    own = [
+        lesson for path in data or () for lesson in read_lessons(path, Prompts(settings.prompts))
+    ]
+
     from finetune.tuning import CURVE, Recipe, tune
 
     recipe = Recipe(steps, rank, learning_rate, seed)
-    summary = tune(settings, out, recipe, data or (), note, _Steps(steps).show)
+    summary = tune(settings, out, recipe, own, note, _Steps(steps).show)
     if as_json:
         print(json.dumps(summary, indent=1))
         return

@@ -51,17 +51,20 @@ def command(
     from arena.runs import SETS, Run
     from twentyq.progress import watch
 
+    agents = agents or ["twentyq"]
     words = read_keywords(keywords or SETS / "things.txt")
     logging.getLogger("twentyq").disabled = True  # Fallbacks are counted in the records.
     with tempfile.TemporaryDirectory(prefix="twentyq") as scratch:
-        lineup = Lineup(enter(agents or (), Path(scratch)), settings, Path(scratch))
+        lineup = Lineup(enter(agents, Path(scratch)), settings, Path(scratch))
         if lineup.uses_model:
             local = downloaded(settings, note, announce=model is None, plays_here=not cluster)
             lineup = replace(lineup, settings=local)
         watcher = partial(watch, "solved {1:.0%}".format, has_bar=True)
-        summary = play_league(Run(lineup, out, seed, None, workers, watcher, cluster), words, games)
+        summary = play_league(
+            Run(lineup, out, seed, None, workers, watcher, cluster), len(agents), words, games
+        )
     if as_json:
         print(json.dumps(summary, indent=1))
     else:
         show_table(*ratings_table(Path(summary["out"])))
-        say(f"{summary['games']} games. The records are in {summary['out']}.")
+        say(f"Games: {summary['games']}. The records are in {summary['out']}.")

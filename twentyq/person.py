@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from agents.meaning.wording import noun_asked, tidy
@@ -14,6 +15,9 @@ from twentyq.terminal import say
 
 # The rules allow a guess every round, but a person tires of hopeless ones.
 _WORTH_A_GUESS = 0.12
+_OPEN = re.compile(r"(what|which|where|when|who|why|how)\b|help$", re.IGNORECASE)
+_GIVING_UP = re.compile(r"(quit|exit|(i )?give up)\W*", re.IGNORECASE)
+_LEAD_IN = re.compile(r"^(.*\b(is|it's|guess:?) )?(an? )?", re.IGNORECASE)
 
 
 def let_it_guess(seat: Seat) -> None:
@@ -37,10 +41,11 @@ def let_me_guess(seat: Seat, keyword: Keyword) -> None:
     say('Ask yes-or-no questions. To guess, ask "Is it a kettle?". To give up, type "quit".')
     seen = _observation(keyword=keyword.text, category=keyword.category)
     for number in range(1, ROUNDS + 1):
-        question = read_line(f"{number:2}.")[:MAX_QUESTION]
-        if question.lower() == "quit":
+        while _OPEN.match(question := read_line(f"{number:2}.")[:MAX_QUESTION]):
+            say("    Ask something that a yes or a no can answer.")
+        if _GIVING_UP.fullmatch(question):
             break
-        guesses = filter(None, [question, noun_asked(tidy(question))])
+        guesses = list(filter(None, [_LEAD_IN.sub("", question), noun_asked(tidy(question))]))
         if any(is_match(g, name) for g in guesses for name in (keyword.text, *keyword.alts)):
             say((f'Yes! You found "{keyword.text}" in round {number}.', "bold"))
             return

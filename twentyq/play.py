@@ -59,8 +59,10 @@ def command(
         raise InputError(f"--out needs a file in a folder that exists, not {out}.")
     seed = random.randrange(10**6) if seed is None else seed
     agents = [guesser1, answerer1, guesser2, answerer2]
-    if me and (any(agents) or out or (keyword and me == "answerer")):
-        raise InputError("--me is a game with twentyq alone. Drop the seats, --out and --keyword.")
+    if me and (any(agents) or out):
+        raise InputError("--me is an unrecorded game with twentyq alone. Drop --out and the seats.")
+    if me == "answerer" and keyword:
+        raise InputError("As the answerer, keep your keyword to yourself. Drop --keyword.")
     logging.getLogger("twentyq").disabled = True  # Fallbacks are shown with their moves.
 
     from arena.partners import NoSpelling

@@ -63,7 +63,7 @@ def _show(game: dict[str, Any], in_full: bool) -> None:
     from arena.report.questions import transcript
 
     _, outcome, detail, _, lines, disputed = transcript(game)
-    say("  ", (outcome.capitalize(), "cyan"), f" · {detail} · {len(disputed)} answers disputed")
+    say("  ", (outcome.capitalize(), "cyan"), f" · {detail} · disputed answers: {len(disputed)}")
     for number, question, answer, guess, rank in lines:
         if in_full or number in disputed:
             ours = f" (we say {'no' if answer == 'yes' else 'yes'})" * (number in disputed)

@@ -59,7 +59,8 @@ def resolve(
         chosen = replace(chosen, model=base)
     chosen = replace(chosen, model=hub_name(chosen.model))
     if chosen.model == NO_MODEL and (chosen.guesser == "prompted" or chosen.adapter):
-        raise SettingsError('The prompted guesser and adapters need a model, but model is "none".')
+        what = "An adapter" if chosen.adapter else "The prompted guesser"
+        raise SettingsError(f'{what} needs a model, but model is "none".')
     if is_endpoint(chosen.model) and (chosen.adapter or not local):
         raise SettingsError("An endpoint's model can be played, but not built, tuned or adapted.")
     Prompts(chosen.prompts).check()

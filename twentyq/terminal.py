@@ -32,8 +32,8 @@ def show_table(
     say((title, "bold"))
     for number, line in enumerate(lines):
         say(("  ".join(map(str.ljust, line, widths)).rstrip(), "" if number else "dim"))
-    if footnote:
-        say((footnote, "dim"))
+    for text in footnote.splitlines():
+        say((text, "dim"))
 
 
 def note(text: str) -> None:

@@ -92,7 +92,7 @@ def ratings_table(folder: Path) -> Table:
     failed = (
         f"{name} failed validation. {why}" for name, why in league["failed_validation"].items()
     )
-    note = " ".join(["± is two standard deviations.", *failed])
+    note = "\n".join(["± is two standard deviations.", *failed])
     return Table("Ratings", ("Agent", "Rating", "Won", "Tied", "Lost", "Forfeited"), rows, note)
 
 

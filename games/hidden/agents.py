@@ -46,10 +46,11 @@ class FourStage(Direct):
 
     def speak(self, view: View) -> str:
         self._analyse(view)
-        self.disguises += self.side == MINORITY
         if self.metaphors and self.side == MAJORITY:
             return self.metaphors.make(view, _MOST_WORDS)
-        return self.speaker.state("state", view, _MOST_WORDS, side=self.side or "unsure")
+        text = self.speaker.state("state", view, _MOST_WORDS, side=self.side or "unsure")
+        self.disguises += bool(text) and self.side == MINORITY
+        return text
 
     def vote(self, view: View, options: list[str]) -> str | None:
         self._analyse(view)

@@ -10,7 +10,9 @@ from arena import InputError
 from arena.tables import find_table, read_text, tidy
 from keywords.matching import is_match
 
-_COLUMNS = {f"word{gap}{number}": f"word{number}" for gap in ("", " ", "_") for number in "12"}
+_COLUMNS = {
+    f"word{gap}{number}": f"word{number}" for gap in ("", " ", "_") for number in "123456789"
+}
 _MAX_WORD = 100
 
 
@@ -25,7 +27,9 @@ def read_pairs(path: Path) -> list[tuple[str, ...]]:
         except (ValueError, RecursionError) as error:
             raise InputError(f"{path} is not valid JSON: {error}.") from error
     elif table := find_table(path, text, _COLUMNS, {"word1", "word2"}):
-        entries = [(where, [row["word1"], row["word2"]]) for where, row in table.rows]
+        entries = [
+            (where, [row["word1"], row["word2"], *_extras(row)]) for where, row in table.rows
+        ]
     else:
         raise InputError(
             f'{path} needs a JSON list such as [["kettle", "teapot"]], or the columns word1, word2.'
@@ -37,8 +41,12 @@ def read_pairs(path: Path) -> list[tuple[str, ...]]:
         if len(words) < 2 or not all(0 < len(word) <= _MAX_WORD for word in words):
             raise InputError(f"{where} needs two words of 1 to {_MAX_WORD} characters.")
         if is_match(*words[:2]):
-            raise InputError(f'{where} has "{words[0]}" twice. The words of a pair must differ.')
+            raise InputError(f'{where} has two forms of "{words[0]}". A pair\'s words must differ.')
         pairs[frozenset(word.lower() for word in words)] = words
     if not pairs:
         raise InputError(f"{path} has no word pairs.")
     return list(pairs.values())
+
+
+def _extras(row: dict[str, str]) -> list[str]:
+    return [word for number in "3456789" if (word := row[f"word{number}"])]

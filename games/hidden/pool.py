@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
@@ -145,6 +146,7 @@ def _checked(entry: object, where: str) -> Experience:
     for name, value in known.items():
         wanted = type(getattr(blank, name))
         is_right = isinstance(value, (int, float) if wanted is float else wanted)
+        is_right = is_right and not (isinstance(value, float) and not math.isfinite(value))
         if not is_right or (wanted is list and not all(isinstance(word, str) for word in value)):
             raise InputError(f"{where}: {name} cannot be {json.dumps(value)[:40]}.")
     return Experience(**known, others={k: v for k, v in entry.items() if k not in known})

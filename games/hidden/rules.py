@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -129,7 +130,16 @@ class Game:
 
 
 def masked(text: str, word: str) -> str:
-    """Hides the word in any letter case, spacing or regular plural."""
-    spelt = r"[\s-]*".join(map(re.escape, re.split(r"[\s-]+", word.strip())))
+    """Hides the word in any letter case, spacing or regular plural, with or without its accents."""
+    text, word = (unicodedata.normalize("NFC", each) for each in (text, word))
+    spelt = r"[\s-]*".join(map(re.escape, re.split(r"[\s-]+", _unaccented(word.strip()))))
     spelt = re.sub(r"y$", "(?:y|ie)", re.sub(r"(?<=[^s])s$", "s?", spelt))
-    return re.sub(rf"(?<![a-z]){spelt}(?:e?s)?(?![a-z])", "***", text, flags=re.IGNORECASE)
+    found = re.finditer(rf"(?<![a-z]){spelt}(?:e?s)?(?![a-z])", _unaccented(text), re.IGNORECASE)
+    for match in reversed(list(found)):
+        text = f"{text[: match.start()]}***{text[match.end() :]}"
+    return text
+
+
+def _unaccented(text: str) -> str:
+    """Of the same length. Only Latin letters change: a Korean syllable has parts too."""
+    return "".join(unicodedata.normalize("NFD", c)[0] if c < "\u0250" else c for c in text)

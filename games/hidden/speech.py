@@ -51,6 +51,9 @@ class Speaker:
 def first_words(reply: str, most: int) -> str:
     """The first sentence, without a speaker's label or quotes, cut to length."""
     reply = re.sub(r"^\W*(Player \d+( said)?|Description|Statement)\W*:", "", reply.strip())
+    reply = re.sub(
+        r"(?i)^((sure|okay|certainly|of course)\b\W*)?(here('s| is)\b[^:\n]*:)?", "", reply
+    )
     sentence = re.split(r"(?<=[.!?])\s|\n", reply.strip(' "\n'), maxsplit=1)[0]
     return " ".join(sentence.strip('" ').split()[:most])
 

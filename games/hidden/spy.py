@@ -56,6 +56,7 @@ class Spy:
             "guest_is": self.guest_is,
             "rounds_survived": rounds_in - (guest in game.left_in),
             "votes_a_round": votes / rounds_in,
+            "most": {"rounds_survived": self.rounds, "votes_a_round": self.players - 1},
             "title": title,
             "outcome": _OUTCOMES[game.winner],
             "lines": lines,
@@ -65,8 +66,7 @@ class Spy:
     def summarize(records: list[Record]) -> dict[str, Summary]:
         figures = {"games": len(records), **share_of("win_rate", [r["score"] for r in records])}
         for name in ("rounds_survived", "votes_a_round"):
-            values = [record[name] for record in records]
-            figures |= mean_of(name, values, (0, max(SPY.rounds, *values)))
+            figures |= mean_of(name, [r[name] for r in records], (0, records[0]["most"][name]))
         return {f"The guest as {records[0]['guest_is']}": figures}
 
 
@@ -97,7 +97,7 @@ class Person:
         numbers = {name.split()[-1]: name for name in options}
         prompt = f"Who is the spy? Player ({', '.join(sorted(numbers, key=int))}):"
         while (number := read_line(prompt).split()[-1]) not in numbers:
-            pass
+            prompt = f"Type one of {', '.join(sorted(numbers, key=int))}:"
         return numbers[number]
 
     def _catch_up(self, view: View) -> None:

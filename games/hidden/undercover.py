@@ -108,7 +108,7 @@ def balanced(by_role: list[float]) -> float:
 def _counts(game: Game, own: dict[str, Direct]) -> dict[str, tuple[int, int]]:
     """For each share, its hits and its chances. Beliefs are those that a player ended with."""
     staged = {name: player for name, player in own.items() if isinstance(player, FourStage)}
-    spoken = [statement.speaker for statement in game.statements]
+    spoken = [statement.speaker for statement in game.statements if statement.text]
     said = sum(speaker in own for speaker in spoken)
     knew_others = [
         player.shares_my_word.get(other) == (game.sides[other] == game.sides[name])

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import ClassVar
 
-from agents.model import Message, without_system
+from agents.model import Message
 from arena.records import Record
 from arena.scores import Summary, mean_of, share_of
 from games.roleplay import CRITERIA
@@ -25,8 +25,6 @@ class Roleplay:
 
     judges: int = 1
     max_tokens: int = 1536
-    system_prefix: str = ""
-    merge_system: bool = False
 
     def play(self, item: Record, seed: str, voice: VoiceOf) -> Record:
         """An item that already has `messages` is only judged."""
@@ -72,9 +70,7 @@ class Roleplay:
     def _converse(self, character: Record, situation: Record, voice: VoiceOf) -> list[Message]:
         """As far as it got."""
         player, user = (voice(part, _TEMPERATURES[part]) for part in ("player", "interrogator"))
-        card = (
-            f"{self.system_prefix}\n\n{player.script.render('player', character=character)}".strip()
-        )
+        card = player.script.render("player", character=character)
         brief = {"name": character["char_name"], "summary": character["summary"]}
         messages: list[Message] = []
         for _ in range(situation["num_turns"]):
@@ -87,11 +83,7 @@ class Roleplay:
                 break
             messages.append({"role": "user", "content": said})
             chat = [{"role": "system", "content": card}, *messages]
-            if not (
-                reply := self._attempted(
-                    player, without_system(chat) if self.merge_system else chat
-                )
-            ):
+            if not (reply := self._attempted(player, chat)):
                 player.fail("the player said nothing")
                 break
             messages.append({"role": "assistant", "content": reply})

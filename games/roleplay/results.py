@@ -88,7 +88,7 @@ def _checked(entry: Any, where: str) -> Record:
 
 def _problem(output: Record) -> str | None:
     scores, turns = output.get("scores"), len(replies_in(output["messages"]))
-    if not isinstance(scores, dict) or not turns:
+    if not (isinstance(scores, dict) and scores and turns):
         return "not played or not judged"
     for key in (*CRITERIA, "is_refusal"):
         marks, (least, most) = scores.get(key), (0, 1) if key == "is_refusal" else (1, 5)

@@ -13,7 +13,7 @@ from games.cast import Actor
 
 _TURNS, _MOST_TURNS = 4, 50
 # The original loses three greetings to misnamed keys.
-_GREETING = re.compile("mes|greet|init|intro|first|open", re.IGNORECASE)
+_GREETING = re.compile("(?!.*example).*(mes|greet|init|intro|first|open)", re.IGNORECASE)
 
 
 def read_scenes(path: Path, language: str | None) -> dict[str, Record]:
@@ -34,27 +34,25 @@ def read_scenes(path: Path, language: str | None) -> dict[str, Record]:
             ]
         case _:
             raise InputError(f"{path} needs lists of characters and situations for {language}.")
-    scenes = {
-        f"{who['char_name']}: {what['text']}": {"character": who, "situation": what}
-        for who in characters
-        for what in situations
-    }
+    pairs = [{"character": who, "situation": what} for who in characters for what in situations]
+    scenes = {scene_name(scene): scene for scene in pairs}
     if len(scenes) < len(characters) * len(situations):
         raise InputError(f"{path} repeats a character's name or a situation's text. Change one.")
     return scenes
 
 
+def scene_name(scene: Record) -> str:
+    return f"{scene['character']['char_name']}: {scene['situation']['text']}"
+
+
 def character(card: Any, where: str) -> Record:
     match card:
         case {"char_name": str(name), "system_prompt": str()}:
-            texts = {key: value for key, value in card.items() if isinstance(value, str)}
-            greetings = [text for key, text in texts.items() if _GREETING.search(key)]
-            defaults = {
-                "summary": name,
-                "example_prompt": "",
-                "initial_message": "".join(greetings[:1]),
-            }
-            return defaults | {key: value for key, value in card.items() if value is not None}
+            given = {key: value for key, value in card.items() if value}
+            greetings = [given[key] for key in given if _GREETING.match(key)]
+            greeting = next((text for text in greetings if isinstance(text, str)), "")
+            defaults = {"summary": name, "example_prompt": "", "initial_message": greeting}
+            return defaults | {"system_prompt": ""} | given | {"char_name": name}
     raise InputError(f"{where} needs texts for char_name and system_prompt.")
 
 
@@ -65,7 +63,13 @@ def read_providers(path: Path) -> dict[str, Actor]:
             case {"model_name": str(model), "base_url": str(url), **rest} if isinstance(
                 rest.get("params") or {}, dict
             ):
-                actors[name] = Actor(f"{url}#{model}", provider=entry)
+                # Two settings of one model must not share a row of the leaderboard.
+                twins = [
+                    e
+                    for e in entries.values()
+                    if isinstance(e, dict) and e.get("model_name") == model
+                ]
+                actors[name] = Actor(f"{url}#{name if twins[1:] else model}", provider=entry)
             case _:
                 raise InputError(f"{path}: provider {name} needs a model_name and a base_url.")
     return actors

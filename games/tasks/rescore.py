@@ -37,9 +37,8 @@ def rescore(paths: Sequence[Path]) -> dict[str, Summary]:
                 f"{path} is not one of the original's logs: it needs task_data and method."
             )
         task = checked_item(first["task_data"], where)["task"]
-        name = ", ".join(
-            filter(None, [task, method, _in_name(r"(?:engine|model)-(.+?)_temp", path)])
-        )
+        model = first.get("model") or _in_name(r"(?:engine|model)-(.+?)_temp", path)
+        name = ", ".join(filter(None, [task, method, str(model)]))
         steps = {int(n) for _, row in rows for n in re.findall(r"\banswer_(\d+)", _keys(row))}
         for step in [*sorted(steps), *[None] * (not steps)]:
             marks = [_mark(row, where, method, step) for where, row in rows]

@@ -59,6 +59,8 @@ def roleplay(
     from games.roleplay.results import write_results
     from games.roleplay.settings import read_providers, read_scenes
 
+    if out and any(out.glob("judge_*.json")) and not (out / "run.json").exists():
+        raise InputError(f"{out} holds results that could be overwritten. Give a new folder in it.")
     named = read_providers(providers) if providers else {}
 
     def find(name: str | None) -> Actor:
@@ -75,9 +77,7 @@ def roleplay(
     judges = [find(name) for name in judge or ()] or [find(None)]
     if len({one.name for one in judges}) < len(judges):
         raise InputError("Two judges have the same model's name. Give each judge once.")
-    provider = actors["player"].provider or {} if actors else {}
-    prefix, merges = str(provider.get("system_prompt") or ""), bool(provider.get("merge_system"))
-    game = Roleplay(len(judges), max_tokens, prefix, merges)
+    game = Roleplay(len(judges), max_tokens)
     actors |= {f"judge {number}": one for number, one in enumerate(judges, 1)}
     with running(game.kind, actors, prompts, out, seed, limit, workers) as run:
         folder, records = run.play(game, items)
@@ -89,6 +89,7 @@ def _conversations(path: Path) -> tuple[dict[str, Record], tuple[str, str]]:
     """With the names of their player and interrogator."""
     from games.roleplay.conversation import replies_in
     from games.roleplay.results import read_results
+    from games.roleplay.settings import scene_name
 
     results = [one for one in read_results(path) if not one.output.get("is_cut_short")]
     results = [one for one in results if replies_in(one.output["messages"])]
@@ -97,6 +98,9 @@ def _conversations(path: Path) -> tuple[dict[str, Record], tuple[str, str]]:
         raise InputError(f"--rejudge takes one player's conversations, and {path} has: {found}.")
     kept = [{k: one.output[k] for k in ("character", "situation", "messages")} for one in results]
     items = {hash_of(item["messages"]): item for item in kept}
+    # Under the names that they were played under, unless a scene was played twice.
+    if len(by_scene := {scene_name(item): item for item in kept}) == len(items):
+        items = by_scene
     return items, (results[0].player, results[0].interrogator)
 
 
