@@ -55,6 +55,8 @@ from keywords.words import Words
         ("Since it doesn't start with B, does it start with C?", "cup", "mop"),
         ("Are the first and last letters vowels?", "axe", "oven"),
         ("Spelled backwards, does it start with M?", "gum", "mop"),
+        ("Does one of the words start with 'b'?", "hat box", "cab stop"),
+        ('Is the first letter contained in "bdg"?', "gum", "hat"),
     ],
 )  # fmt: skip
 def test_wordings(question, yes, no):

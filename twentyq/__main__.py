@@ -71,6 +71,7 @@ def main() -> None:
             signal.signal(number, _stop)
     # On import it warns about optional CPU kernels that twentyq does not use.
     logging.getLogger("bitsandbytes").setLevel(logging.ERROR)
+    logging.getLogger("twentyq").disabled = True  # Commands count and show fallbacks themselves.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app(eval.with_default_answers(sys.argv[1:]), prog_name="twentyq")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import logging
 import tempfile
 from contextlib import ExitStack
 from dataclasses import replace
@@ -86,8 +85,6 @@ def command(
     )
     if sheet:
         Sheet(sheet)
-    # Fallbacks are counted in the records instead.
-    logging.getLogger("twentyq").disabled = True
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="twentyq")))
         own = "prompted" if settings.guesser == "prompted" else "twentyq"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import logging
 import tempfile
 from dataclasses import replace
 from functools import partial
@@ -53,7 +52,6 @@ def command(
 
     agents = agents or ["twentyq"]
     words = read_keywords(keywords or SETS / "things.txt")
-    logging.getLogger("twentyq").disabled = True  # Fallbacks are counted in the records.
     with tempfile.TemporaryDirectory(prefix="twentyq") as scratch:
         lineup = Lineup(enter(agents, Path(scratch)), settings, Path(scratch))
         if lineup.uses_model:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import logging
 import random
 import tempfile
 from contextlib import ExitStack
@@ -63,7 +62,6 @@ def command(
         raise InputError("--me is an unrecorded game with twentyq alone. Drop --out and the seats.")
     if me == "answerer" and keyword:
         raise InputError("As the answerer, keep your keyword to yourself. Drop --keyword.")
-    logging.getLogger("twentyq").disabled = True  # Fallbacks are shown with their moves.
 
     from arena.partners import NoSpelling
     from arena.referee import choose_keyword, play_episode

@@ -30,7 +30,7 @@ _ASIDES = re.compile(
     r"|\b(answer|reply|say) yes\b.{0,20}\bno\b|\b(like|such as|for example|e\.g\.),? ['\"][^?]*"
     r"|\(?\b(not )?(counting|starting from|ignoring|excluding|including) (from )?"
     r"(repeat\w*|duplicates|spaces|y|1|one|both( ends)?)\b\)?|, \w+ or not\b"
-    r"|true or false|\band/(?=or\b)|\b(answer|reply|say) yes (?=if)"
+    r"|,? \(?i\.e\.[^?]*|true or false|\band/(?=or\b)|\b(answer|reply|say) yes (?=if)"
     r"|,? otherwise( answer| say)? no\b|, (is|does)n't it(?=\?)|\(\w+ letter is \w+ 1\)"
     r"|^(i have|below is|here is) a (?=(short)?list\b)"
 )

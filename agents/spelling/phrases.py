@@ -62,12 +62,14 @@ _PLACES = {
     r"\b(second|2nd|later|latter|last|back) half\b": "n-z",
     r"\b(final|closing)\b": "last",
     r"\b(leading|opening|starting|initial)(?= (letter|char))": "first",
+    r"\b(any|either)( of)?( the| its)? words?\b(?=.*\b(start|begin|end))": "anyword",
+    r"\bas well as\b": "and",
     r"\bwraps? up\b": "end",
     r"\bwritten(?= with(out)? (any |a |no )?space)": "spelt",
     r"\bhyphenated\b": "spelt with hyphen",
     r"\b(right|just|immediately) after the first( one| letter)?"
     r"|\bfirst letter followed by": "second letter",
-    r"\b(right|just|immediately) before the last( one| letter)?": "second last letter",
+    r"\b(right|just|immediately|letter) before the last( one| letter)?": "second last letter",
     r"\b(immediately |directly )?followed by\b": "ordered",
     r"\b(second|first|last) one(?= (start|begin|end|contain|have))": r"\1 word",
     r"\b(first|second|third|fourth|fifth|last) one\b": r"\1 letter",
@@ -75,7 +77,7 @@ _PLACES = {
     r"\bpenultimate\b|\blast but one\b|\bnext[- ]to[- ]last\b": "second last",
     r"\b(\w+)[- ](to[- ]|from[- ](the )?)?last\b": r"\1 last",
     r"\b(\w+) (letter|character) from the end\b": r"\1 last \2",
-    r"\b(?:(?:letter|character) (?:number |#)|(?:letter (?:at|in) )?position )(\d+)": (
+    r"\b(?:(?:letter|character) (?:number |#|(?=\d+ of\b))|(?:letter (?:at|in) )?position )(\d+)": (
         r"\1th letter"
     ),
     r"\bpart of (?=(the|its|your) (\w+ )?(key)?(word|name|spelling))": "inside ",

@@ -34,9 +34,15 @@ def parse_clause(text: str) -> Predicate | None:
         return None
     for reading in (_repeats, _count, _order, _letters):
         if predicate := reading(clause):
+            if "any word" in clause.cues:
+                predicate = _for_any_word(predicate)
             negations = sum(token == Token("cue", "not") for token in clause.tokens)
             return Combined(np.logical_not, (predicate,)) if negations % 2 else predicate
     return None
+
+
+def _for_any_word(predicate: Predicate) -> Predicate:
+    return Test(lambda keyword: any(map(predicate.holds, keyword.split())))
 
 
 def _repeats(clause: Clause) -> Predicate | None:
@@ -206,7 +212,7 @@ def _letters(clause: Clause) -> Predicate | None:
         )
     if "same" in cues:
         options = tuple(option[where] for option in options)
-    elif "word" in cues and clause.letters and len(ascii_lowercase[where]) == 1:
+    elif clause.letters and len(ascii_lowercase[where]) == 1:
         options = tuple("".join(options))  # "One of the letters in 'clamp'".
     size, is_single = len(ascii_lowercase[where]), all(len(option) == 1 for option in options)
     if size > 1 and is_single:

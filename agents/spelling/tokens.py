@@ -37,7 +37,8 @@ _CUE_WORDS = {
     "open opens opening startswith commence commences lead leads",
     "end": "end ends endswith ending suffix finish finishes terminate terminates "
     "conclude concludes close closes",
-    "contain": "contain contains containing include includes included feature features "
+    "contain": "contain contains containing contained include includes included "
+    "feature features "
     "inside within anywhere somewhere present appear appears occur occurs found "
     "find",
     "has": "have has having got with in use uses using need needs require requires take "
@@ -65,6 +66,7 @@ _CUE_WORDS = {
     "words": "wordcount",
     "palindrome": "palindrome palindromic",
     "backwards": "backwards backward reversed reverse",
+    "any word": "anyword",
     "even": "even",
     "odd": "odd",
     "not": "not never without absent missing lack lacks outside false neither no avoid "
