@@ -21,7 +21,7 @@ from typing import Any
 
 import psutil
 
-from agents.model.process import ModelProcess
+from agents.model.process import ModelProcess, read_status
 from agents.player import Player
 from agents.settings import load_settings
 from arena.episode import Reply
@@ -66,7 +66,8 @@ class BadPartner:
 
 
 def harm(process: ModelProcess, how: str, done: Counter[str]) -> None:
-    if pid := process.pid:
+    # A hang while it loads is given ten minutes, which would make this take all day.
+    if (pid := process.pid) and (how == "killed" or read_status(process.folder)):
         with suppress(ProcessLookupError):
             if how == "starved":
                 resource.prlimit(pid, resource.RLIMIT_AS, (1, 1))
@@ -90,7 +91,7 @@ def main(episodes: int) -> bool:
                     processes.append(process := ModelProcess(str(model), "", Path(scratch)))
                     own = OwnSeat(Player(settings, backend=process))
                     how = draw.choice(["killed", "hung", "starved"])
-                    threading.Timer(draw.uniform(0, 8), harm, [process, how, faults]).start()
+                    threading.Timer(draw.uniform(0, 15), harm, [process, how, faults]).start()
                 seats = draw.sample([own, BadPartner(draw)], 2)
                 episode = play_episode(
                     seats, choose_keyword(None, number), _LIMITS, referee=DirectGame

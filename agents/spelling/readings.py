@@ -212,7 +212,7 @@ def _letters(clause: Clause) -> Predicate | None:
         )
     if "same" in cues:
         options = tuple(option[where] for option in options)
-    elif clause.letters and len(ascii_lowercase[where]) == 1:
+    elif clause.letters and "ordered" not in cues and len(ascii_lowercase[where]) == 1:
         options = tuple("".join(options))  # "One of the letters in 'clamp'".
     size, is_single = len(ascii_lowercase[where]), all(len(option) == 1 for option in options)
     if size > 1 and is_single:
