@@ -19,7 +19,7 @@ from arena.review import Reviewer
 from arena.scores import summarize_answers, summarize_games
 
 _CURVES = 8
-_COLUMNS = ("Round", "Question", "Answer", "Guess", "Rank")
+_COLUMNS = ("#", "Question", "Answer", "Guess", "Rank")
 
 
 def add_games(page: Page, folders: Sequence[Path]) -> None:
