@@ -114,6 +114,7 @@ def packing() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         command = ["tar", "-I", "pigz --fast", "-Pcf", f"{scratch}/theirs.tgz", *files.values()]
         theirs, _ = timed(lambda: subprocess.run(command, check=True))
+        Path(scratch, "theirs.tgz").unlink()  # So that each has the same free memory and disk.
         tracemalloc.start()
         ours, _ = timed(lambda: pack(files, Path(scratch, "ours.tgz")))
         peak = tracemalloc.get_traced_memory()[1]

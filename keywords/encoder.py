@@ -37,6 +37,7 @@ class Encoder:
 
 
 def unit(vectors: Array) -> Array:
-    vectors = vectors.astype(np.float32)
-    result: Array = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    result: Array = vectors.astype(np.float32)
+    # In place: the first answer pays for this on 30,000 vectors.
+    result /= np.maximum(np.sqrt(np.einsum("...i,...i", result, result)), 1e-9)[..., None]
     return result

@@ -21,7 +21,7 @@ MAX_PROMPT_TOKENS = 2048
 # Only the other games send whole chats, and they do not run in the sandbox.
 _MAX_CHAT_TOKENS = 6144
 # Batches are sized in tokens, cached ones included, so memory is bounded whatever is asked.
-_BATCH_TOKENS = 2048
+_GPU_BATCH_TOKENS, _CPU_BATCH_TOKENS = 2048, 1024
 
 Layers = list[tuple[torch.Tensor, torch.Tensor]]
 
@@ -51,16 +51,23 @@ class LocalModel:
             for spelling in (choice, choice.capitalize())
         ]
         rows = self.encode(prompts)
-        most = max(1, _BATCH_TOKENS // max(map(len, rows)))
-        # A CPU starts small, and then takes as many as the time left allows.
-        size = most if self.network.device.type == "cuda" else max(1, most // 8)
+        on_gpu = self.network.device.type == "cuda"
+        most = max(1, (_GPU_BATCH_TOKENS if on_gpu else _CPU_BATCH_TOKENS) // max(map(len, rows)))
+        # It starts small, and then takes as many as the time left allows.
+        size = most if on_gpu else max(1, most // 4)
         results: list[list[float]] = []
-        while size > 0 and (batch := rows[len(results) : len(results) + size]):
-            started = time.monotonic()
-            logits = self._logits(self._read(batch)[0], spellings).reshape(-1, len(choices), 2)
-            results += logits.logsumexp(dim=-1).softmax(dim=-1).tolist()
-            each = (time.monotonic() - started) / len(batch)
-            size = math.ceil(min(most, (deadline - time.monotonic()) / each))
+        while size > 0 and (window := rows[len(results) : len(results) + size]):
+            started, chances = time.monotonic(), dict[int, list[float]]()
+            # Rows of like length waste least on padding.
+            order = sorted(range(len(window)), key=lambda index: len(window[index]))
+            for batch in torch.tensor(order).chunk(math.ceil(len(order) / most)):
+                hidden, _ = self._read([window[index] for index in batch])
+                logits = self._logits(hidden, spellings).reshape(-1, len(choices), 2)
+                judged = logits.logsumexp(dim=-1).softmax(dim=-1)
+                chances.update(zip(batch.tolist(), judged.tolist(), strict=True))
+            results += [chances[index] for index in range(len(window))]
+            each = (time.monotonic() - started) / len(window)
+            size = math.ceil(min(8 * most, (deadline - time.monotonic()) / each))
         return results
 
     @torch.inference_mode()
