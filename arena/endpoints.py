@@ -94,7 +94,8 @@ class Endpoint:
         return {}
 
     def call(self, method: str, arguments: Sequence[object], timeout: float) -> Any:
-        patient, self._client = self._client, self._client.with_options(timeout=timeout / 2)
+        patient = self._client
+        self._client = patient.with_options(timeout=timeout / 3, max_retries=2)
         try:
             return getattr(self, method)(*arguments)
         finally:
