@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import re
 import sqlite3
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -21,7 +20,10 @@ from agents.model import LanguageModel, Prompt
 def fingerprint(*folders: str) -> str:
     """Changes when a model's files do, without reading gigabytes."""
     files = [path for folder in folders if folder for path in sorted(Path(folder).iterdir())]
-    files = [path for path in files if re.search("config|token|safetensors|jinja", path.name)]
+    # A tuning run writes these beside its adapter, after calibrating it.
+    files = [
+        path for path in files if path.name not in ("run.json", "records.jsonl", "tuning.json")
+    ]
     stamps = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
     return hashlib.sha256(json.dumps(stamps).encode()).hexdigest()[:16]
 

@@ -110,8 +110,13 @@ class KnowledgeBase:
         return names
 
     def is_specific(self, meaning: int) -> bool:
-        """Whether it is a labelled thing that few others are kinds of: a sofa, not furniture."""
+        """Whether it is a labelled thing that few others are kinds of: a sofa, not furniture.
+
+        A dog is too, since WordNet knows every kind of it.
+        """
         kind = self.arrays["kinds"][meaning]
+        if "vertebrate" in self.kinds_of(meaning):
+            return True
         return meaning < self.labelled and (kind < 0 or self._kind_sizes[kind] < _FEW_KINDS)
 
     def headings_of(self, meaning: int) -> list[str]:

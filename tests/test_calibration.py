@@ -27,7 +27,7 @@ class Oracle:
 
 def test_a_strong_model_leads_and_a_useless_one_gets_no_say(settings):
     strong, useless = (measure(Oracle(chance), settings) for chance in (0.97, 0.5))
-    assert strong["accuracy"]["together"] > 0.95 > strong["accuracy"]["knowledge"]
+    assert strong["accuracy"]["together"] > 0.97 > strong["accuracy"]["knowledge"]
     assert strong["weights"]["bias"] < -1
     assert min(strong["weights"]["answerer"], strong["weights"]["guesser"]) > 0.7
     assert useless["weights"] == {"answerer": 0, "bias": 0, "guesser": 0}

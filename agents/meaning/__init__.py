@@ -36,10 +36,14 @@ class Meanings:
             return float(_CATEGORIES[noun] == _category(category))
         if noun and is_match(noun, keyword):
             return 1.0
-        if (column := self._exact.get(question)) is not None:
+        if found := self.bank_question(question):
             # Guessers ask what splits their candidates, so a rare yes is less rare when asked.
-            own, usual = logit(np.array([known.answers[column], self._evidence.usual[column]]))
-            return float(sigmoid(own - 0.5 * min(usual, 0)))
+            own, usual = logit(np.array([known.answers[found[0]], self._evidence.usual[found[0]]]))
+            log_odds = (own - 0.5 * min(usual, 0)) * (1 if found[1] else -1)
+            # A loose match gets a second opinion, which cannot weigh a negation or an "or".
+            if not (question in self._exact or " or " in text or wording.affirmed(text)):
+                log_odds = (log_odds + self._evidence.log_odds(keyword, question)) / 2
+            return float(sigmoid(log_odds))
         if len(parts := wording.alternatives(text)) > 1 and not wording.affirmed(text):
             return max(self.probability(keyword, category, part) for part in parts)
         if (affirmed := wording.affirmed(text)) is not None:
@@ -51,7 +55,9 @@ class Meanings:
                 return _KIND_OF
             # A guess at its neighbour, which all the evidence of likeness would make a yes.
             is_guess = self._knowledge.is_specific(self._knowledge.meanings[word])
-            if is_guess and re.search(r"^is \w+( \w+)? an? " + re.escape(noun), text):
+            if is_guess and re.search(
+                r"^is \w+( \w+)? an? ((kind|type) of )?" + re.escape(noun), text
+            ):
                 return _NEIGHBOUR
         return float(sigmoid(np.array(self._evidence.log_odds(keyword, question))).clip(0.02, 0.98))
 

@@ -32,7 +32,7 @@ class Sketches:
         """
         is_shown = np.ones(len(self._sketch), bool) if hidden is None else ~hidden
         similarity = self._index.similarity(asked, role)
-        similarity *= np.bincount(self._sketch, is_shown) > 0
+        similarity *= np.bincount(self._sketch, is_shown, len(similarity)) > 0
         nearest = np.sort(np.argpartition(similarity, -_NEAREST)[-_NEAREST:])
         chosen = np.flatnonzero(np.isin(self._sketch, nearest) & is_shown)
         sketch, meanings = nearest.searchsorted(self._sketch[chosen]), self._meanings[chosen]
