@@ -10,11 +10,13 @@ import time
 import tracemalloc
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any, TypeVar
 
 import torch
+from torch.nn.utils.rnn import pad_sequence
 from transformers import DynamicCache
 
 from agents.counsel import answer_prompt
@@ -68,31 +70,59 @@ def judging() -> None:
 
 
 class _NoReuse(LocalModel):
+    """Reads whole prompts, in batches of like length. It writes the tokens that it is given."""
+
+    script: list[int]
+
+    def _read_all(self, rows: list[list[int]]) -> torch.Tensor:
+        order = torch.tensor(list(map(len, rows))).argsort()
+        states = []
+        for batch in order.split(max(1, 1024 // max(map(len, rows)))):
+            # Padding on the right needs no mask.
+            tokens = pad_sequence([torch.tensor(rows[i]) for i in batch], batch_first=True)
+            hidden = self._decoder(tokens.to(self.network.device), use_cache=False)[0]
+            states.append(hidden[range(len(batch)), [len(rows[i]) - 1 for i in batch]])
+        return torch.cat(states)[order.argsort()]
+
     def _read(self, rows: list[list[int]]) -> tuple[torch.Tensor, DynamicCache]:
         cache = DynamicCache()
         return self._forward(rows, cache), cache
 
+    def _sample(self, *arguments: Any) -> int:
+        super()._sample(*arguments)
+        return self.script.pop(0)
 
-class _Twice:
-    """Gives each of a game's requests to both models, whole, and keeps their times."""
+
+class _Twice(LocalModel):
+    """Gives each of a game's requests to both models, whole, and keeps their times.
+
+    Both write the same tokens: in 16 bits their texts would otherwise part, and differ in length.
+    """
 
     def __init__(self, model: LocalModel) -> None:
-        self.models = model, _NoReuse(model.network, model.tokenizer)
+        super().__init__(model.network, model.tokenizer)
+        self._baseline = _NoReuse(model.network, model.tokenizer)
         self.seconds = {"choose": [0.0, 0.0], "generate": [0.0, 0.0]}
 
     def wait(self, deadline: float) -> dict[str, Any]:
         return {}
 
     def call(self, method: str, arguments: Any, timeout: float) -> Any:
-        for number in (1, 0):
-            started = time.perf_counter()
-            result = getattr(self.models[number], method)(*arguments[:-1], math.inf)
-            self.seconds[method][number] += time.perf_counter() - started
-        return result
+        self._baseline.script, results = [], []
+        for number, model in enumerate((self, self._baseline)):
+            seconds, result = timed(partial(getattr(model, method), *arguments[:-1], math.inf))
+            self.seconds[method][number] += seconds
+            results.append(result)
+        return results[0]
+
+    def _sample(self, *arguments: Any) -> int:
+        self._baseline.script.append(token := super()._sample(*arguments))
+        return token
 
 
 def game() -> None:
     both = _Twice(load_model(MODEL))
+    both.next_logits("Warm up.")
     seat = OwnSeat(Player(load_settings({"model": MODEL, "spelling": "never"}), backend=both))
     episode = play_episode(
         [seat, seat], Keyword("tuning peg oil"), Limits(10**5), referee=DirectGame

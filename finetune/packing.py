@@ -1,8 +1,4 @@
-"""Packs lessons into rows, as a tree of tokens, so that a beginning they share is computed once.
-
-Two thirds of an answering prompt are the same every time. Each token attends only to its own
-lesson's earlier tokens, so a row's loss is that of its lessons taken one by one.
-"""
+"""Packs lessons into rows, each a tree of tokens: two thirds of a prompt never change."""
 
 from __future__ import annotations
 
@@ -11,16 +7,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from agents.model.chat import encode_chats
+from agents.model.tree import TokenTree
 from finetune.lessons import Lesson
 from finetune.memory import ROW_TOKENS
-
-_ROOT = -1
 
 
 @dataclass
 class Row:
-    tokens: list[int] = field(default_factory=list)
-    parents: list[int] = field(default_factory=list)
+    tokens: list[int]
+    parents: list[int]
     targets: list[tuple[int, int, float]] = field(default_factory=list)
     """A position, the token that should follow it, and its weight. A lesson's weights sum to 1."""
     lessons: int = 0
@@ -43,21 +38,17 @@ class Packer:
 
     def rows(self, lessons: Iterable[Lesson]) -> Iterator[Row]:
         """Passes over a lesson that is longer than a row."""
-        row, nodes = Row(), dict[tuple[int, int], int]()
+        tree = TokenTree()
+        row = Row(tree.tokens, tree.parents)
         for prompt, completion in map(self.encode, lessons):
             tokens = prompt + completion[:-1]
             if len(tokens) > ROW_TOKENS:
                 continue
-            path = _shared_path(nodes, tokens)
-            if len(row.tokens) + len(tokens) - len(path) > ROW_TOKENS:
+            if tree.size_with(tokens) > ROW_TOKENS:
                 yield row
-                row, nodes, path = Row(), {}, []
-            for token in tokens[len(path) :]:
-                parent = path[-1] if path else _ROOT
-                nodes[parent, token] = len(row.tokens)
-                path.append(len(row.tokens))
-                row.tokens.append(token)
-                row.parents.append(parent)
+                tree = TokenTree()
+                row = Row(tree.tokens, tree.parents)
+            path = tree.add(tokens)
             wanted = zip(path[len(prompt) - 1 :], completion, strict=True)
             row.targets += [(node, token, 1 / len(completion)) for node, token in wanted]
             row.lessons += 1
@@ -66,12 +57,3 @@ class Packer:
 
     def _plain(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False))
-
-
-def _shared_path(nodes: dict[tuple[int, int], int], tokens: list[int]) -> list[int]:
-    path, node = [], _ROOT
-    for token in tokens:
-        if (node, token) not in nodes:
-            break
-        path.append(node := nodes[node, token])
-    return path

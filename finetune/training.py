@@ -17,6 +17,7 @@ import transformers
 
 from agents.model import ModelError
 from agents.model.loading import load_model
+from agents.model.tree import tree_inputs
 from finetune.packing import Row
 
 ROWS_A_STEP = 2
@@ -108,17 +109,10 @@ def train(job: Job, on_step: OnStep, network: Any = None) -> None:
 
 
 def tensors(row: Row, dtype: torch.dtype) -> dict[str, torch.Tensor]:
-    sees = torch.eye(len(row.tokens), dtype=torch.bool)
-    for node, parent in enumerate(row.parents):
-        if parent >= 0:
-            sees[node] |= sees[parent]
-    mask = torch.zeros(sees.shape, dtype=dtype).masked_fill(~sees, torch.finfo(dtype).min)
     places, tokens, weights = map(torch.tensor, zip(*row.targets, strict=True))
     places, picks = torch.unique(places, return_inverse=True)
     return {
-        "input_ids": torch.tensor([row.tokens]),
-        "position_ids": sees.sum(dim=1)[None] - 1,
-        "attention_mask": mask[None, None],
+        **tree_inputs(row.tokens, row.parents, dtype),
         # Gemma's logits take 1 MB a position.
         "logits_to_keep": places,
         "picks": picks,

@@ -1,5 +1,6 @@
 import json
 import shutil
+from random import Random
 
 import pytest
 import torch
@@ -161,3 +162,14 @@ def test_a_folder_without_weights_is_named(tiny_model, tmp_path):
         find_model(str(folder))
     with pytest.raises(ModelError, match="neither a folder nor a hub name"):
         find_model("./nowhere")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_prompts_are_judged_as_they_would_be_alone(tiny_model, seed):
+    """More than one tree holds, of many lengths, and with repeats."""
+    model, draw = load_model(str(tiny_model("gemma2"))), Random(seed)
+    prompts = [" ".join(draw.choices(["cup", "dog"], k=draw.randint(1, 30))) for _ in range(60)]
+    tokens = model.tokenizer.convert_tokens_to_ids(["yes", "Yes", "no", "No"])
+    expected = [uncached_logits(model, p)[tokens].softmax(0)[:2].sum().item() for p in prompts]
+    judged = model.choose(prompts + prompts[:5], ["yes", "no"], 600)
+    assert [yes for yes, _ in judged] == pytest.approx(expected + expected[:5], abs=1e-4)

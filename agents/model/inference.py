@@ -15,13 +15,15 @@ from transformers import DynamicCache
 
 from agents.model import ModelError, Prompt
 from agents.model.chat import encode_chats
+from agents.model.tree import TokenTree, tree_inputs
 
 # Keep this within Gemma 2's window of 4,096: beyond it, transformers 4.46 masks a cache wrongly.
 MAX_PROMPT_TOKENS = 2048
 # Only the other games send whole chats, and they do not run in the sandbox.
 _MAX_CHAT_TOKENS = 6144
-# Batches are sized in tokens, cached ones included, so memory is bounded whatever is asked.
-_GPU_BATCH_TOKENS, _CPU_BATCH_TOKENS = 2048, 1024
+# Beyond what all the rows share. In a larger tree, attention costs more than the sharing saves.
+_GPU_BATCH_TOKENS, _CPU_BATCH_TOKENS = 1024, 256
+_MOST_BETWEEN_CHECKS = 256
 
 Layers = list[tuple[torch.Tensor, torch.Tensor]]
 
@@ -37,6 +39,8 @@ class LocalModel:
         renamed = "cache" in inspect.signature(self._decoder.forward).parameters
         self._cache_argument = "cache" if renamed else "past_key_values"
         self._stops = {i for i, token in tokenizer.added_tokens_decoder.items() if token.special}
+        self._batch = _GPU_BATCH_TOKENS if network.device.type == "cuda" else _CPU_BATCH_TOKENS
+        self._window = getattr(self._decoder.config, "sliding_window", None) or math.inf
         # One for each template in use.
         self._prefixes: deque[tuple[list[int], Layers]] = deque(maxlen=3)
 
@@ -51,23 +55,15 @@ class LocalModel:
             for spelling in (choice, choice.capitalize())
         ]
         rows = self.encode(prompts)
-        on_gpu = self.network.device.type == "cuda"
-        most = max(1, (_GPU_BATCH_TOKENS if on_gpu else _CPU_BATCH_TOKENS) // max(map(len, rows)))
         # It starts small, and then takes as many as the time left allows.
-        size = most if on_gpu else max(1, most // 4)
+        size = max(1, self._batch // max(map(len, rows)))
         results: list[list[float]] = []
         while size > 0 and (window := rows[len(results) : len(results) + size]):
-            started, chances = time.monotonic(), dict[int, list[float]]()
-            # Rows of like length waste least on padding.
-            order = sorted(range(len(window)), key=lambda index: len(window[index]))
-            for batch in torch.tensor(order).chunk(math.ceil(len(order) / most)):
-                hidden, _ = self._read([window[index] for index in batch])
-                logits = self._logits(hidden, spellings).reshape(-1, len(choices), 2)
-                judged = logits.logsumexp(dim=-1).softmax(dim=-1)
-                chances.update(zip(batch.tolist(), judged.tolist(), strict=True))
-            results += [chances[index] for index in range(len(window))]
+            started = time.monotonic()
+            logits = self._logits(self._read_all(window), spellings).reshape(-1, len(choices), 2)
+            results += logits.logsumexp(dim=-1).softmax(dim=-1).tolist()
             each = (time.monotonic() - started) / len(window)
-            size = math.ceil(min(8 * most, (deadline - time.monotonic()) / each))
+            size = math.ceil(min(_MOST_BETWEEN_CHECKS, (deadline - time.monotonic()) / each))
         return results
 
     @torch.inference_mode()
@@ -84,12 +80,7 @@ class LocalModel:
         random = torch.Generator().manual_seed(seed)
         hidden, cache = self._read(self.encode([prompt], start))
         tokens: list[int] = []
-        while True:
-            best = self._logits(hidden)[0].topk(40)
-            weights = (best.values / max(temperature, 1e-4)).softmax(dim=-1)
-            token = int(best.indices[torch.multinomial(weights, 1, generator=random)])
-            if token in self._stops:
-                break
+        while (token := self._sample(hidden, temperature, random)) not in self._stops:
             tokens.append(token)
             if len(tokens) >= max_tokens or time.monotonic() > deadline:
                 break
@@ -97,8 +88,8 @@ class LocalModel:
         return str(self.tokenizer.decode(tokens))
 
     @torch.inference_mode()
-    def next_logits(self, prompt: str) -> torch.Tensor:
-        return self._logits(self._read(self.encode([prompt]))[0])[0]
+    def next_logits(self, *prompts: str) -> torch.Tensor:
+        return self._logits(self._read_all(self.encode(prompts)))
 
     def encode(self, prompts: Sequence[Prompt], start: str = "") -> list[list[int]]:
         rows = encode_chats(self.tokenizer, prompts, start)
@@ -107,39 +98,64 @@ class LocalModel:
             raise ModelError(f"A prompt has too many tokens; the limit is {limit}.")
         return rows
 
+    def _read_all(self, rows: list[list[int]]) -> torch.Tensor:
+        """Each row's last hidden state, from batches of rows that begin alike."""
+        room = min(len(commonprefix(rows)) + self._batch, MAX_PROMPT_TOKENS)
+        if max(map(len, rows)) > self._window:
+            room = 0  # Only a row by itself is masked by the window.
+        order = sorted(range(len(rows)), key=rows.__getitem__)
+        batches, tree = list[list[list[int]]](), TokenTree()
+        for row in map(rows.__getitem__, order):
+            if not batches or tree.size_with(row) > room:
+                batches.append([])
+                tree = TokenTree()
+            batches[-1].append(row)
+            tree.add(row)
+        return torch.cat([self._read(batch)[0] for batch in batches])[torch.tensor(order).argsort()]
+
     def _read(self, rows: list[list[int]]) -> tuple[torch.Tensor, DynamicCache]:
         """Each row's last hidden state. What the rows share is computed at most once."""
-        shared = _shared_length(*(row[:-1] for row in rows))
-        if len(rows) > 1 and shared:
-            self._resume([rows[0][:shared]], shared - 1)
-        return self._resume(rows, shared)
+        cache = self._cache_of(list(commonprefix([row[:-1] for row in rows])))
+        hidden = self._forward([row[cache.get_seq_length() :] for row in rows], cache)
+        # The first row's tokens come first in a tree.
+        kept = slice(len(rows[0]))
+        layers = [(k[:, :, kept].clone(), v[:, :, kept].clone()) for k, v, *_ in cache]
+        self._prefixes.append((rows[0], layers))
+        return hidden, cache
 
-    def _resume(self, rows: list[list[int]], shared: int) -> tuple[torch.Tensor, DynamicCache]:
-        matches = [_shared_length(rows[0][:shared], tokens) for tokens, _ in self._prefixes]
+    def _cache_of(self, tokens: list[int]) -> DynamicCache:
+        """Of as many of the first tokens as have been read before."""
+        matches = [len(commonprefix([tokens, earlier])) for earlier, _ in self._prefixes]
         # Given no config, the cache keeps every position, even in layers with a sliding window.
         cache = DynamicCache()
         if reused := max(matches, default=0):
             best = matches.index(reused)
-            for index, layer in enumerate(self._prefixes[best][1]):
-                keys, values = (part[:, :, :reused].expand(len(rows), -1, -1, -1) for part in layer)
-                cache.update(keys, values, index)
+            for index, (keys, values) in enumerate(self._prefixes[best][1]):
+                cache.update(keys[:, :, :reused], values[:, :, :reused], index)
             if 2 * reused > len(self._prefixes[best][0]):
                 del self._prefixes[best]
-        hidden = self._forward([row[reused:] for row in rows], cache)
-        layers = [(keys[:1].clone(), values[:1].clone()) for keys, values, *_ in cache]
-        self._prefixes.append((rows[0], layers))
-        return hidden, cache
+        return cache
 
     def _forward(self, rows: list[list[int]], cache: DynamicCache) -> torch.Tensor:
-        device, past, width = self.network.device, cache.get_seq_length(), max(map(len, rows))
-        # Padding on the right needs no mask: no token attends to those after it.
+        cached = cache.get_seq_length()
+        if len(rows) == 1:
+            mask = torch.ones(1, cached + len(rows[0]), dtype=torch.long)
+            inputs, ends = {"input_ids": torch.tensor(rows), "attention_mask": mask}, [-1]
+        else:
+            tree = TokenTree()
+            ends = [tree.add(row)[-1] for row in rows]
+            inputs = tree_inputs(tree.tokens, tree.parents, self.network.dtype, cached)
         hidden: torch.Tensor = self._decoder(
-            input_ids=torch.tensor([row + [0] * (width - len(row)) for row in rows], device=device),
-            attention_mask=torch.ones(len(rows), past + width, dtype=torch.long, device=device),
-            use_cache=True,
+            **{name: tensor.to(self.network.device) for name, tensor in inputs.items()},
             **{self._cache_argument: cache},
+            use_cache=True,
         ).last_hidden_state
-        return hidden[torch.arange(len(rows)), torch.tensor([len(row) - 1 for row in rows])]
+        return hidden[0, ends]
+
+    def _sample(self, hidden: torch.Tensor, temperature: float, random: torch.Generator) -> int:
+        best = self._logits(hidden)[0].topk(40)
+        weights = (best.values / max(temperature, 1e-4)).softmax(dim=-1)
+        return int(best.indices[torch.multinomial(weights, 1, generator=random)])
 
     def _logits(self, hidden: torch.Tensor, tokens: list[int] | None = None) -> torch.Tensor:
         head = self.network.get_output_embeddings()
@@ -153,7 +169,3 @@ class LocalModel:
         if cap := getattr(self.network.config, "final_logit_softcapping", None):
             logits = (logits / cap).tanh() * cap
         return logits
-
-
-def _shared_length(*rows: list[int]) -> int:
-    return len(commonprefix(rows))

@@ -23,7 +23,7 @@ _TOLERANCE = 0.15
 def write_references(model: LocalModel, folder: Path) -> None:
     references = {}
     for prompt in _PROMPTS:
-        logits = model.next_logits(prompt)
+        logits = model.next_logits(prompt)[0]
         tokens = logits.topk(16).indices
         # Rounded, since the last bits vary with the number of threads.
         values = [round(value, 2) for value in logits[tokens].tolist()]
@@ -36,9 +36,9 @@ def check_references(model: LocalModel, folder: Path) -> float | None:
     if not (folder / REFERENCES).is_file():
         model.next_logits(_PROMPTS[0])  # Raises unless they are finite.
         return None
-    worst = 0.0
-    for prompt, reference in read_json(folder / REFERENCES).items():
-        logits = model.next_logits(prompt)
+    worst, references = 0.0, read_json(folder / REFERENCES)
+    # Together, though they were recorded one by one, so that batching is checked too.
+    for reference, logits in zip(references.values(), model.next_logits(*references), strict=True):
         gap = float((logits[reference["tokens"]] - torch.tensor(reference["logits"])).abs().max())
         if gap > _TOLERANCE * float(logits.std()):
             raise ModelError(
