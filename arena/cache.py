@@ -5,35 +5,15 @@ from __future__ import annotations
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import takewhile
-from pathlib import Path
 from typing import Any
 
 from platformdirs import user_cache_path
 
 from agents.model import LanguageModel, Prompt
-
-
-def fingerprint(*folders: str) -> str:
-    """Changes when a model's files do, without reading gigabytes."""
-    files = [path for folder in folders if folder for path in sorted(Path(folder).iterdir())]
-    # A tuning run writes these beside its adapter, after calibrating it.
-    files = [
-        path for path in files if path.name not in ("run.json", "records.jsonl", "tuning.json")
-    ]
-    stamps = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
-    return hashlib.sha256(json.dumps(stamps).encode()).hexdigest()[:16]
-
-
-def hash_files(paths: Iterable[Path]) -> str:
-    digest = hashlib.sha256()
-    for path in paths:
-        with open(path, "rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()[:16]
 
 
 @dataclass(frozen=True)

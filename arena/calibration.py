@@ -16,11 +16,10 @@ from agents.counsel import answer_prompt
 from agents.meaning import meanings_of
 from agents.model import LanguageModel
 from agents.settings import AUTO, Settings
-from arena.cache import fingerprint, hash_files
-from arena.endpoints import is_endpoint
 from arena.examples import Example, read_examples
-from arena.records import hash_of, write_json
-from keywords.base import FILES, FOLDER, load_knowledge, logit, sigmoid
+from arena.hashes import fingerprint, hash_files, hash_of
+from arena.records import write_json
+from keywords.base import array_files, load_knowledge, logit, sigmoid
 from keywords.words import Array
 from prompts import Prompts
 
@@ -105,13 +104,7 @@ def _fit(columns: list[Array], truth: Array) -> Array:
 
 
 def _path(settings: Settings, four_bit: bool) -> Path:
-    files = [Path(settings.knowledge or FOLDER, name) for name in FILES]
-    files += [Prompts(settings.prompts).path("answer"), *sorted(ROOT.glob("agents/meaning/*.py"))]
-    key = [
-        settings.model
-        if is_endpoint(settings.model)
-        else fingerprint(settings.model, settings.adapter),
-        four_bit,
-        hash_files([*files, Path(__file__)]),
-    ]
+    files = [*array_files(settings.knowledge), Prompts(settings.prompts).path("answer")]
+    files += [*sorted(ROOT.glob("agents/meaning/*.py")), Path(__file__)]
+    key = [fingerprint(settings.model, settings.adapter), four_bit, hash_files(files)]
     return user_cache_path("twentyq") / "calibrations" / f"{hash_of(key)}.json"

@@ -6,8 +6,8 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from arena.environment import DirectGame, Limits
 from arena.episode import Episode, Keyword, Turn
-from arena.games import DirectGame, Limits
 from arena.lineup import Lineup
 from arena.partners import UnansweredError, drawn
 from arena.players import Resuming
@@ -20,10 +20,6 @@ from keywords.base import load_knowledge
 
 def game_id(keyword: Keyword) -> str:
     return keyword.text.lower()
-
-
-def answer_id(row: Row) -> str:
-    return f"{row.keyword.lower()}: {row.question}"
 
 
 @dataclass(frozen=True)
@@ -77,7 +73,7 @@ class AnswerRow:
             self.close()
         given, expected = episode.turns[-1].text, "yes" if row.yes else "no"
         return {
-            "id": answer_id(row),
+            "id": row.id,
             "seed": seed,
             "keyword": row.keyword,
             "question": row.question,

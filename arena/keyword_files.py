@@ -12,7 +12,7 @@ from agents.rules import MAX_GUESS
 from arena import InputError
 from arena.episode import Keyword
 from arena.records import read_games
-from arena.tables import find_table, read_text, tidy
+from arena.user_files import find_table, parse_json, read_text, tidy
 from keywords.matching import key_of
 
 _COLUMNS = {"category": "category", "alts": "alts", "alt": "alts", "alternatives": "alts"}
@@ -95,6 +95,6 @@ def _from_json(path: Path, text: str) -> Iterator[tuple[str, Keyword]]:
                 )
 
     try:
-        yield from walk(json.loads(text), "")
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise InputError(f"{path} is not valid JSON: {error}.") from error
+        yield from walk(parse_json(path, text), "")
+    except RecursionError as error:
+        raise InputError(f"{path} is nested too deeply to be a list of keywords.") from error

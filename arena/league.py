@@ -11,9 +11,9 @@ from random import Random
 from typing import NamedTuple
 
 from arena.endpoints import is_endpoint
+from arena.environment import DirectGame, Limits
 from arena.episode import Keyword
 from arena.evaluation import team_record, with_category
-from arena.games import DirectGame, Limits
 from arena.lineup import Lineup, Role, find_role
 from arena.partners import SIMULATED
 from arena.ratings import Ladder

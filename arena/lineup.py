@@ -19,15 +19,16 @@ from agents.model.process import ModelProcess
 from agents.player import Player
 from agents.settings import NO_MODEL, Settings, has_gpu
 from arena import InputError
-from arena.cache import CachedModel, fingerprint, hash_files
+from arena.cache import CachedModel
 from arena.endpoints import endpoint, is_endpoint
+from arena.hashes import fingerprint, hash_files
 from arena.partners import SIMULATED, Answering, ask_person, from_sheet, simulated
 from arena.players import Bisection, ModelAlone, OwnSeat, endpoint_seat
 from arena.review import Reviewer
+from arena.seating import find_main, strangers_environment
 from arena.seats import ProcessSeat, Seat
 from arena.sheet import Sheet
-from arena.table import find_main, strangers_environment
-from keywords.base import FILES, FOLDER
+from keywords.base import array_files
 
 GUESSERS = ("twentyq", "prompted", "bisection")
 PARTNERS = (*SIMULATED, "twentyq", "model", "person", "sheet")
@@ -46,6 +47,10 @@ class Role:
 
     def __str__(self) -> str:
         return f"{self.name} {self.content}".strip()
+
+
+def own_guesser(settings: Settings) -> str:
+    return "prompted" if settings.guesser == "prompted" else "twentyq"
 
 
 def find_role(name: str, choices: tuple[str, ...], kind: str, scratch: Path) -> Role:
@@ -97,11 +102,10 @@ class Lineup:
     def contents(self) -> dict[str, str]:
         """Hashes of the players and of what they read."""
         templates = prompts.Prompts(self.settings.prompts)
-        knowledge = (Path(self.settings.knowledge or FOLDER, name) for name in FILES)
         code = (path for name in ("agents", "keywords") for path in _files(ROOT / name, (".py",)))
         return {part: str(role) for part, role in self.roles.items()} | {
             "prompts": hash_files(map(templates.path, prompts.EXAMPLES)),
-            "knowledge": hash_files(knowledge),
+            "knowledge": hash_files(array_files(self.settings.knowledge)),
             "code": hash_files(code),
         }
 
@@ -136,10 +140,8 @@ class Lineup:
             return process
         if role.name in SIMULATED:
             return simulated(role.name, seed)
-        if is_endpoint(role.name):
-            return self._lasting_seats.get(role.name) or self._lasting_seats.setdefault(
-                role.name, endpoint_seat(role.name, self.settings)
-            )
+        if is_endpoint(role.name) and role.name not in self._lasting_seats:
+            self._lasting_seats[role.name] = endpoint_seat(role.name, self.settings)
         return self._lasting_seats[role.name]
 
     def counsel(self, started: float) -> Counsel | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
@@ -12,11 +11,11 @@ from agents import spelling
 from agents.answerer import answer
 from agents.guesser.partners import Family, family_of
 from agents.rules import AnswererView
-from arena import InputError
 from arena.episode import Reply
+from arena.keyboard import read_yes
 from arena.seats import Seat
 from arena.sheet import Sheet
-from arena.tables import tidy
+from arena.user_files import tidy
 from keywords.base import load_knowledge
 
 # A behaviour gets one generator for the game, and one for the question. The same question then
@@ -107,24 +106,6 @@ def from_sheet(sheet: Sheet) -> Seat:
 
 def ask_person(view: AnswererView) -> bool:
     return read_yes(f"[{tidy(view.keyword)}] {view.question}")
-
-
-def read_yes(question: str) -> bool:
-    prompt = f"{question} (y/n)"
-    while (word := read_line(prompt).lower().rstrip(".!")) not in ("y", "yes", "n", "no"):
-        prompt = "Type y or n, whichever is nearer, or press Ctrl-C to stop:"
-    return word.startswith("y")
-
-
-def read_line(prompt: str) -> str:
-    """A line that is not blank, from the person at the terminal."""
-    while True:
-        indent = " " * (len(prompt) - len(prompt.lstrip(" ")))
-        print(indent + tidy(prompt), end=" ", file=sys.stderr, flush=True)
-        if not (line := sys.stdin.readline()):
-            raise InputError("The input ended before the game did.")
-        if text := tidy(line):
-            return text
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import fcntl
-import hashlib
 import json
 import os
 from collections.abc import Callable, Iterator
@@ -12,16 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from arena import InputError
+from arena.hashes import hash_of
 
 FORMAT = 1
 GAME_KINDS = ("games", "league", "replays")
 _RUN, _RECORDS = "run.json", "records.jsonl"
 
 Record = dict[str, Any]
-
-
-def hash_of(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def read_setup(folder: Path) -> dict[str, Any]:

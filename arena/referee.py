@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from agents.rules import ROUNDS
+from arena.environment import FORFEITED, DirectGame, KaggleGame, Limits, rules
 from arena.episode import Episode, Keyword, Reply, Turn
-from arena.games import FORFEITED, DirectGame, KaggleGame, Limits, rules
 from arena.seats import Seat
 from keywords.base import load_knowledge
 from keywords.matching import key_of

@@ -7,12 +7,13 @@ from typing import Any
 
 from agents.rules import MAX_QUESTION, ROUNDS
 from arena import InputError
+from arena.environment import FORFEITED, GAME
 from arena.episode import SEAT_NAMES
-from arena.games import FORFEITED, GAME
+from arena.hashes import hash_of
 from arena.keyword_files import check_keyword
-from arena.records import Record, hash_of
+from arena.records import Record
 from arena.referee import RECORDED
-from arena.tables import read_json, tidy
+from arena.user_files import read_json, tidy
 
 _WHERE = "Download the replay from the episode's page on Kaggle."
 
@@ -53,10 +54,7 @@ def _record(episode: Any, steps: Any, seats: Any, path: Path) -> Record:
         seen = seats[first]["observation"]
         if not all(isinstance(seen[key], list) for key in RECORDED.values()):
             raise TypeError("questions, answers and guesses must be lists")
-        moves = {
-            key: [(text or "")[:MAX_QUESTION] + "" for text in seen[key][:ROUNDS]]
-            for key in RECORDED.values()
-        }
+        moves = {key: list(map(_move, seen[key][:ROUNDS])) for key in RECORDED.values()}
         reward = 0 if culprits else seats[first]["reward"] or 0
         teams.append(
             {"keyword": keyword, "alts": [], "category": tidy(secret.get("category") or "")}
@@ -66,3 +64,9 @@ def _record(episode: Any, steps: Any, seats: Any, path: Path) -> Record:
         )
     name = tidy(str(info.get("EpisodeId") or hash_of(teams)))
     return {"id": name, "score": max(team["score"] for team in teams), "teams": teams}
+
+
+def _move(text: object) -> str:
+    if not isinstance(text, str | None):
+        raise TypeError("a move must be text")
+    return (text or "")[:MAX_QUESTION]

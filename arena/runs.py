@@ -12,15 +12,14 @@ from random import Random
 from typing import Any, TypeVar
 
 from agents.rules import MOVE_SECONDS
-from arena import InputError
+from arena.environment import Limits
 from arena.episode import Keyword
-from arena.evaluation import AnswerRow, PlayKeyword, answer_id, game_id
-from arena.games import Limits
+from arena.evaluation import AnswerRow, PlayKeyword, game_id
+from arena.hashes import hash_of
 from arena.lineup import Lineup, Role
-from arena.records import Record, hash_of, read_games, read_records, recording, write_json
+from arena.records import Record, read_records, recording, write_json
 from arena.scores import Summary, summarize_answers, summarize_games
-from arena.sheet import Row, Sheet, read_rows
-from arena.tables import tidy
+from arena.sheet import Row, Sheet
 from arena.workers import Job, Map, working
 
 SETS = Path(__file__).with_name("sets")
@@ -63,8 +62,8 @@ class Run:
         return _summary(summarize_games, folder, chosen)
 
     def answers(self, rows: Sequence[Row]) -> Summary:
-        chosen = sample({answer_id(row): row for row in rows}, self.seed, self.limit)
-        folder, setup = self.place("answers", sorted((answer_id(row), row.yes) for row in rows))
+        chosen = sample({row.id: row for row in rows}, self.seed, self.limit)
+        folder, setup = self.place("answers", sorted((row.id, row.yes) for row in rows))
         job = AnswerRow(self.lineup, self.seed, self.limits)
         with recording(folder, setup) as append, closing(job):
             self._work(job, chosen, folder, append)
@@ -131,31 +130,6 @@ def record_missing(
         for record in watch(play(missing), list(done.values()), len(chosen)):
             (append if "score" in record else waiting.append)(record)
     return waiting
-
-
-def read_answered(path: Path) -> list[Row]:
-    if path.is_dir():
-        return _answered_in_games(path)
-    rows = read_rows(path)
-    if blank := next((row for row in rows if row.yes is None), None):
-        raise InputError(f"{blank.where} has no answer. Fill in yes or no, or remove the row.")
-    if not rows:
-        raise InputError(f"{path} has no rows below its header.")
-    Sheet(path)  # Refuses contradictions.
-    return rows
-
-
-def _answered_in_games(folder: Path) -> list[Row]:
-    """Less the questions that got both answers."""
-    rows: dict[str, set[Row]] = {}
-    for game in read_games(folder):
-        for question, answer in zip(game["questions"], game["answers"], strict=False):
-            if answer in ("yes", "no") and tidy(question):
-                row = Row(game["keyword"].lower(), tidy(question), answer == "yes", str(folder))
-                rows.setdefault(answer_id(row), set()).add(row)
-    if not (agreed := [same.pop() for same in rows.values() if len(same) == 1]):
-        raise InputError(f"{folder} has no answered questions.")
-    return agreed
 
 
 def _summary(

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from agents.rules import MAX_QUESTION
 from arena import InputError
 from arena.keyword_files import check_keyword
-from arena.tables import Table, csv_lines, find_table, read_text, tidy
+from arena.records import read_games
+from arena.user_files import Table, csv_lines, find_table, read_text, tidy
 
 _HEADER = ["keyword", "question", "answer"]
 _COLUMNS = {name + s: name for name in _HEADER for s in ("", "s")}
@@ -23,11 +24,40 @@ class Row(NamedTuple):
     yes: bool | None
     where: str
 
+    @property
+    def id(self) -> str:
+        return f"{self.keyword.lower()}: {self.question}"
+
 
 def read_rows(path: Path) -> list[Row]:
     return [
         checked_row(where, *map(cells.__getitem__, _HEADER)) for where, cells in _table(path).rows
     ]
+
+
+def read_answered(path: Path) -> list[Row]:
+    if path.is_dir():
+        return _answered_in_games(path)
+    rows = read_rows(path)
+    if blank := next((row for row in rows if row.yes is None), None):
+        raise InputError(f"{blank.where} has no answer. Fill in yes or no, or remove the row.")
+    if not rows:
+        raise InputError(f"{path} has no rows below its header.")
+    _by_pair(rows)  # Refuses contradictions.
+    return rows
+
+
+def _answered_in_games(folder: Path) -> list[Row]:
+    """Less the questions that got both answers."""
+    rows: dict[str, set[Row]] = {}
+    for game in read_games(folder):
+        for question, answer in zip(game["questions"], game["answers"], strict=False):
+            if answer in ("yes", "no") and tidy(question):
+                row = Row(game["keyword"].lower(), tidy(question), answer == "yes", str(folder))
+                rows.setdefault(row.id, set()).add(row)
+    if not (agreed := [same.pop() for same in rows.values() if len(same) == 1]):
+        raise InputError(f"{folder} has no answered questions.")
+    return agreed
 
 
 def checked_row(where: str, keyword: str, question: str, answer: str) -> Row:
@@ -43,12 +73,7 @@ def checked_row(where: str, keyword: str, question: str, answer: str) -> Row:
 class Sheet:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._answers: dict[tuple[str, str], bool | None] = {}
-        for row in read_rows(path) if path.exists() else ():
-            earlier = self.answer(row.keyword, row.question)
-            if None not in (earlier, row.yes) and earlier != row.yes:
-                raise InputError(f"{row.where} contradicts an earlier row. Remove one of them.")
-            self._answers[_key(row.keyword, row.question)] = earlier if row.yes is None else row.yes
+        self._answers = _by_pair(read_rows(path) if path.exists() else ())
 
     def answer(self, keyword: str, question: str) -> bool | None:
         return self._answers.get(_key(keyword, question))
@@ -64,6 +89,16 @@ class Sheet:
         start = "" if read_text(self.path).endswith("\n") else "\r\n"
         with open(self.path, "a", encoding="utf-8", newline="") as file:
             file.write(start + csv_lines(rows, table.delimiter))
+
+
+def _by_pair(rows: Iterable[Row]) -> dict[tuple[str, str], bool | None]:
+    answers: dict[tuple[str, str], bool | None] = {}
+    for row in rows:
+        earlier = answers.get(pair := _key(row.keyword, row.question))
+        if None not in (earlier, row.yes) and earlier != row.yes:
+            raise InputError(f"{row.where} contradicts an earlier row. Remove one of them.")
+        answers[pair] = earlier if row.yes is None else row.yes
+    return answers
 
 
 def _table(path: Path) -> Table:

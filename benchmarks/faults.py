@@ -24,8 +24,8 @@ import psutil
 from agents.model.process import ModelProcess, read_status
 from agents.player import Player
 from agents.settings import load_settings
+from arena.environment import DirectGame, Limits
 from arena.episode import Reply
-from arena.games import DirectGame, Limits
 from arena.players import OwnSeat
 from arena.records import read_records, recording
 from arena.referee import choose_keyword, play_episode

@@ -25,8 +25,8 @@ from agents.model.inference import LocalModel
 from agents.model.loading import load_model
 from agents.player import Player
 from agents.settings import CPU_STAND_IN, NO_MODEL, load_settings
+from arena.environment import GAME, DirectGame, Limits, kaggle, rules
 from arena.episode import Keyword
-from arena.games import GAME, DirectGame, Limits, kaggle, rules
 from arena.partners import Answering, simulated
 from arena.players import OwnSeat, Resuming
 from arena.referee import choose_keyword, play_episode

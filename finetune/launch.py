@@ -7,12 +7,11 @@ import os
 import socket
 import subprocess
 import sys
-import threading
-from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
 from agents.model import ModelError
+from agents.model.process import exit_with_owner
 from finetune.packing import Row
 from finetune.training import ROWS_A_STEP, Job, OnStep, train
 
@@ -51,12 +50,7 @@ def _work(path: Path) -> None:
     def report(news: object) -> None:
         os.write(1, f"{_MARK}{json.dumps(news)}\n".encode())
 
-    def exit_with_owner() -> None:
-        with suppress(OSError):
-            os.read(0, 1)
-        os._exit(1)
-
-    threading.Thread(target=exit_with_owner, daemon=True).start()
+    exit_with_owner()
     job = json.loads(path.read_bytes())
     try:
         train(Job(**job | {"rows": [Row(**row) for row in job["rows"]]}), lambda *n: report(n))

@@ -16,14 +16,13 @@ import torch
 import transformers
 
 from agents.model import ModelError
-from agents.model.loading import load_model
+from agents.model.loading import LINEAR_LAYERS, load_model
 from agents.model.tree import tree_inputs
 from finetune.packing import Row
 
 ROWS_A_STEP = 2
 RESULT = "trained"
 LOSSES = "losses.json"
-_LINEAR = r"(?!.*vision_tower).*\.(q|k|v|o|gate|up|down)_proj"
 _STEPS_BETWEEN_CHECKPOINTS = 25
 # Renamed within transformers 5.
 _RECOMPUTE = next(
@@ -55,7 +54,7 @@ def train(job: Job, on_step: OnStep, network: Any = None) -> None:
     network = network or load_model(job.model).network
     transformers.set_seed(job.seed)
     # Not prepare_model_for_kbit_training: its float32 embeddings would cost Llama 8B 2 GB more.
-    lora = peft.LoraConfig(r=job.rank, lora_alpha=2 * job.rank, target_modules=_LINEAR)
+    lora = peft.LoraConfig(r=job.rank, lora_alpha=2 * job.rank, target_modules=LINEAR_LAYERS)
     steps, width = len(job.rows) // ROWS_A_STEP, network.config.get_text_config().hidden_size
     arguments = transformers.TrainingArguments(
         job.folder,

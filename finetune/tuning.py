@@ -21,7 +21,8 @@ from agents.model.loading import load_model, load_tokenizer, with_adapter
 from agents.settings import Settings, has_gpu
 from arena import InputError
 from arena.calibration import calibrate, stored
-from arena.records import hash_of, recording, write_json
+from arena.hashes import hash_of
+from arena.records import recording, write_json
 from arena.scores import paired
 from finetune.curriculum import Curriculum
 from finetune.curve import draw_losses

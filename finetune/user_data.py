@@ -12,9 +12,8 @@ from agents.rules import GuesserView, Round
 from arena import InputError
 from arena.partners import SIMULATED
 from arena.records import read_games
-from arena.runs import read_answered
-from arena.sheet import Row, checked_row
-from arena.tables import json_lines, tidy
+from arena.sheet import Row, checked_row, read_answered
+from arena.user_files import json_lines, tidy
 from finetune.lessons import Lesson, answering, from_dialogue
 from keywords.matching import plain
 from prompts import Prompts

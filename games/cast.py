@@ -15,9 +15,8 @@ from agents.model import LanguageModel
 from agents.model.adapters import public_name
 from agents.model.process import ModelProcess
 from agents.model.timed import TimedModel
-from arena.cache import fingerprint
 from arena.endpoints import Endpoint, endpoint, is_endpoint
-from arena.records import hash_of
+from arena.hashes import fingerprint, hash_of
 from games.script import Script
 from games.voice import Tally, Voice
 

@@ -10,7 +10,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
-from arena.records import Record, hash_of, read_records, recording
+from arena.hashes import hash_of
+from arena.records import Record, read_records, recording
 from arena.runs import Watcher, record_missing, run_folder, sample
 from arena.scores import Summary
 from arena.workers import Map, working

@@ -174,8 +174,12 @@ class KnowledgeBase:
         return self.lines("headings")
 
 
+def array_files(folder: str = "") -> list[Path]:
+    """Those in `folder`, or else the ones that ship."""
+    return [Path(folder or FOLDER, name) for name in FILES]
+
+
 def load_knowledge(folder: str = "") -> KnowledgeBase:
-    """The arrays in `folder`, or else the ones that ship."""
     return _load(Path(folder or FOLDER))
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from keywords.base import as_lines
 from keywords.words import Array
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -49,7 +50,7 @@ class Embedder:
 
     def _save(self) -> None:
         self._cache.parent.mkdir(parents=True, exist_ok=True)
-        texts = np.frombuffer("\n".join(self._vectors).encode(), np.uint8)
+        texts = as_lines(self._vectors)
         draft = self._cache.with_suffix(".draft.npz")
         np.savez(draft, texts=texts, vectors=np.array(list(self._vectors.values())))
         draft.replace(self._cache)

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from arena.user_files import read_text
 from keywords import KnowledgeError
 from keywords.matching import plain
 
@@ -252,11 +253,7 @@ class _Reader:
 
 
 def _lines(path: Path) -> Iterator[tuple[str, str]]:
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise SourceError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in enumerate(read_text(path).splitlines(), 1):
         if content := " ".join(line.partition("#")[0].split()):
             yield f"{path}:{number}", content
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import re
 import tempfile
@@ -19,7 +18,8 @@ from agents.settings import AUTO, NO_MODEL, SHIPPED, Settings
 from arena import InputError
 from arena.archives import MAX_ARCHIVE_BYTES
 from arena.calibration import Track, calibrate, stored, with_weights
-from keywords.base import FILES, FOLDER
+from arena.hashes import sha256
+from keywords.base import array_files
 from submission import MANIFEST, MANIFEST_FORMAT
 from submission.pack import pack
 from submission.targets import Target
@@ -82,17 +82,12 @@ def build(
         draft.replace(out)
 
 
-def sha256(path: Path) -> str:
-    with open(path, "rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def _source_files(settings: Settings) -> dict[str, Path]:
     """Named kinds of file only, so that nothing else in these folders can ship."""
     patterns = ["main.py", "agents/**/*.py", "keywords/*.py", "prompts/*.py", "keywords/NOTICE"]
     paths = [path for pattern in patterns for path in ROOT.glob(pattern)]
     files = {path.relative_to(ROOT).as_posix(): path for path in paths}
-    files |= {f"keywords/{name}": Path(settings.knowledge or FOLDER, name) for name in FILES}
+    files |= {f"keywords/{path.name}": path for path in array_files(settings.knowledge)}
     templates = prompts.Prompts(settings.prompts)
     files |= {f"prompts/{name}.jinja": templates.path(name) for name in prompts.EXAMPLES}
     return {name: path for name, path in files.items() if "/." not in name}

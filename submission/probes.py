@@ -6,8 +6,8 @@ import time
 from collections.abc import Iterator, Sequence
 
 from agents.rules import MAX_QUESTION, MOVE_SECONDS, OVERAGE_SECONDS, ROUNDS
+from arena.environment import Limits
 from arena.episode import Keyword, Turn
-from arena.games import Limits
 from arena.seats import Seat
 from keywords.base import load_knowledge
 

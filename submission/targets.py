@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import subprocess
 import sys
 import zipfile
@@ -13,6 +12,7 @@ from typing import Any
 from platformdirs import user_cache_path
 
 from arena import InputError
+from arena.hashes import sha256
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def _download(name: str, digest: str) -> Path:
     path = user_cache_path("twentyq") / "wheels" / name
 
     def is_whole() -> bool:
-        return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == digest
+        return path.is_file() and sha256(path) == digest
 
     if not is_whole():
         path.unlink(missing_ok=True)

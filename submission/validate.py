@@ -17,12 +17,12 @@ from typing import Any
 from agents.guesser.prompted import UnusableReplyError
 from agents.model.process import SHARED_FOLDER_VARIABLE, read_status
 from arena.archives import unpack
+from arena.environment import Limits
 from arena.episode import SEAT_NAMES, Episode, Turn
-from arena.games import Limits
+from arena.hashes import sha256
 from arena.referee import choose_keyword, play_episode
 from arena.seats import ProcessSeat
 from submission import MANIFEST
-from submission.build import sha256
 from submission.causes import causes_in_files, causes_in_log, risks_in_play
 from submission.memory import MemoryWatch
 from submission.probes import probe

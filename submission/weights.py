@@ -15,12 +15,12 @@ from safetensors.torch import save_file
 
 from agents.model import ModelError
 from agents.model.files import copy_description, read_json, weight_files
-from agents.model.loading import four_bit_settings, load_model
+from agents.model.loading import LINEAR_LAYERS, four_bit_settings, load_model
 from agents.model.precision import T4, choose_precision
 from agents.model.references import write_references
 
 _SHARD_BYTES = 10**9
-_LINEAR = re.compile(r"(?!.*vision_tower).*\.(q|k|v|o|gate|up|down)_proj\.weight")
+_LINEAR = re.compile(rf"{LINEAR_LAYERS}\.weight")
 # transformers has saved each of these at times.
 _PRIVATE_KEYS = re.compile(r"_?name_or_path|token|use_auth_token|cache_dir|\w+_file")
 

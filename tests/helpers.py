@@ -21,7 +21,7 @@ def run_twentyq(*arguments, **options):
 
 def load_main():
     """A fresh seat, from Kaggle's own loader."""
-    from arena.games import kaggle
+    from arena.environment import kaggle
 
     path = list(sys.path)
     main = ROOT / "main.py"

@@ -12,8 +12,8 @@ import pytest
 from helpers import SMALL_MODEL, ends_soon, observation, run_twentyq
 
 from arena.cache import CachedModel, _database
+from arena.environment import DirectGame, kaggle
 from arena.episode import Keyword, Reply
-from arena.games import DirectGame, kaggle
 from arena.partners import simulated
 from arena.records import read_records
 from arena.referee import play_episode

@@ -5,8 +5,7 @@ import pytest
 from arena import InputError
 from arena.episode import Keyword
 from arena.keyword_files import read_keywords
-from arena.runs import read_answered
-from arena.sheet import Sheet
+from arena.sheet import Sheet, read_answered
 
 
 def saved(tmp_path, name, content):

@@ -13,8 +13,8 @@ from agents.answerer import answer
 from agents.player import Player
 from agents.rules import AnswererView
 from agents.spelling import parse
+from arena.environment import Limits, kaggle
 from arena.episode import Keyword, Reply
-from arena.games import Limits, kaggle
 from arena.players import OwnSeat
 from arena.referee import play_episode
 from arena.seats import ProcessSeat

@@ -6,13 +6,13 @@ from helpers import run_twentyq
 
 from agents.spelling import Handshake, Precedes
 from arena import InputError
+from arena.environment import KaggleGame, Limits
 from arena.episode import Keyword
-from arena.games import KaggleGame, Limits
 from arena.keyword_files import read_keywords
 from arena.records import read_games, recording
 from arena.replays import read_episode
 from arena.review import Reviewer
-from arena.runs import read_answered
+from arena.sheet import read_answered
 from finetune.user_data import read_lessons
 from prompts import Prompts
 

@@ -4,7 +4,7 @@ import string
 import pytest
 
 from agents.spelling import OneOf, Precedes, StartsWith, parse
-from arena.games import rules
+from arena.environment import rules
 from keywords.matching import is_match
 from keywords.words import Words
 

@@ -9,7 +9,7 @@ from helpers import read_archive, run_twentyq, write_archive
 from agents import ROOT
 from arena import InputError
 from arena.archives import unpack
-from arena.games import Limits
+from arena.environment import Limits
 from arena.seats import ProcessSeat
 from submission.build import build
 from submission.targets import CURRENT, SANDBOX

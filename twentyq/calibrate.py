@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from functools import partial
 
-from agents.model import LanguageModel
 from agents.settings import NO_MODEL, has_gpu
 from arena import InputError
 from twentyq import options
-from twentyq.settings import downloaded, resolve
-from twentyq.terminal import note, say, track
+from twentyq.settings import downloaded, open_model, resolve
+from twentyq.terminal import note, say, show_json, track
 
 
 def command(
@@ -27,18 +25,10 @@ def command(
     settings = downloaded(settings, note, announce=model is None, calibrated=False)
 
     from arena.calibration import calibrate
-    from arena.endpoints import endpoint, is_endpoint
 
-    loaded: LanguageModel
-    if is_endpoint(settings.model):
-        loaded = endpoint(settings.model)
-    else:
-        from agents.model.loading import load_model
-
-        loaded = load_model(settings.model, settings.adapter)
-    result = calibrate(settings, has_gpu(), loaded, partial(track, "Calibrating"))
+    result = calibrate(settings, has_gpu(), open_model(settings), partial(track, "Calibrating"))
     if as_json:
-        print(json.dumps(result, indent=1))
+        show_json(result)
         return
     scores = "the model {model:.1%}, the knowledge base {knowledge:.1%}, together {together:.1%}"
     say(f"Right on {result['examples']} examples: {scores.format_map(result['accuracy'])}")

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from twentyq import options
-from twentyq.terminal import say
+from twentyq.terminal import say, show_json
 
 _CHANGES_SHOWN = 20
 
@@ -24,7 +23,7 @@ def command(
 
     result = compare(a, b)
     if as_json:
-        print(json.dumps(result, indent=1))
+        show_json(result)
         return
     kind = next(iter(result))
     say(f"{result[kind]} paired {kind}; {result['unpaired']} are in one run only.")

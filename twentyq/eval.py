@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import tempfile
 from contextlib import ExitStack
 from dataclasses import replace
@@ -16,7 +15,7 @@ from agents.settings import NO_MODEL
 from arena import InputError
 from twentyq import options
 from twentyq.settings import downloaded, resolve
-from twentyq.terminal import note, say
+from twentyq.terminal import note, say, show_json
 
 _SHIPPED = "shipped"
 
@@ -72,25 +71,24 @@ def command(
         raise InputError("A person plays one game at a time. Drop --workers and --cluster.")
 
     from arena.keyword_files import read_keywords
-    from arena.lineup import GUESSERS, PARTNERS, Lineup, find_role
-    from arena.runs import SETS, Run, read_answered
-    from arena.sheet import Sheet
+    from arena.lineup import GUESSERS, PARTNERS, Lineup, find_role, own_guesser
+    from arena.runs import SETS, Run
+    from arena.sheet import Sheet, read_answered
     from twentyq.progress import watch
 
-    words = [] if answers is not None else read_keywords(keywords or SETS / "things.txt")
-    rows = (
-        []
-        if words
-        else read_answered(SETS / "answers.csv" if answers == _SHIPPED else Path(str(answers)))
-    )
+    if answers is None:
+        words, rows = read_keywords(keywords or SETS / "things.txt"), []
+    else:
+        words, rows = (
+            [],
+            read_answered(SETS / "answers.csv" if answers == _SHIPPED else Path(answers)),
+        )
     if sheet:
-        Sheet(sheet)
+        Sheet(sheet)  # Mistakes show before a model loads.
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="twentyq")))
-        own = "prompted" if settings.guesser == "prompted" else "twentyq"
-        roles = (
-            {"guesser": find_role(guesser or own, GUESSERS, "guesser", scratch)} if words else {}
-        )
+        guesser = guesser or own_guesser(settings)
+        roles = {"guesser": find_role(guesser, GUESSERS, "guesser", scratch)} if words else {}
         roles["partner"] = find_role("sheet" if sheet else partner, PARTNERS, "partner", scratch)
         lineup = Lineup(roles, settings, scratch, sheet and sheet.absolute())
         if lineup.uses_model:
@@ -109,7 +107,7 @@ def command(
         )
         summary = run.games(words) if words else run.answers(rows)
     if as_json:
-        print(json.dumps(summary, indent=1))
+        show_json(summary)
     else:
         _show(summary)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import shlex
 import time
 from pathlib import Path
@@ -15,7 +14,7 @@ from arena import InputError
 from prompts import Prompts
 from twentyq import options
 from twentyq.settings import resolve
-from twentyq.terminal import note, say
+from twentyq.terminal import note, say, show_json
 
 _SECONDS_BETWEEN_LINES = 15
 _TESTS = {"unseen": "Unseen keywords", "yours": "Your held-out rows"}
@@ -56,7 +55,7 @@ def command(
     recipe = Recipe(steps, rank, learning_rate, seed)
     summary = tune(settings, out, recipe, own, note, _Steps(steps).show)
     if as_json:
-        print(json.dumps(summary, indent=1))
+        show_json(summary)
         return
     say(f"Trained on {summary['examples']:,} examples; the loss curve is {out / CURVE}.")
     for name, score in summary["accuracy"].items():

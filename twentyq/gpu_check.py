@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from typing import Annotated, Any
 
 import typer
@@ -11,7 +10,7 @@ from agents.settings import has_gpu
 from arena import InputError
 from finetune.presets import PRESETS
 from twentyq import options
-from twentyq.terminal import note, say
+from twentyq.terminal import note, say, show_json
 
 
 def command(
@@ -34,7 +33,7 @@ def command(
         note(f"Checking {preset}")
         results.append(check(preset, toy))
     if as_json:
-        print(json.dumps(results, indent=1))
+        show_json(results)
     else:
         _show(results)
     raise typer.Exit(any(result["problem"] for result in results))

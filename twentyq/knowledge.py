@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import shlex
 from functools import partial
 from importlib.util import find_spec
@@ -14,8 +13,8 @@ import typer
 from agents.settings import NO_MODEL
 from arena import InputError
 from twentyq import options
-from twentyq.settings import downloaded, resolve
-from twentyq.terminal import note, say, track
+from twentyq.settings import downloaded, open_model, resolve
+from twentyq.terminal import note, say, show_json, track
 
 app = typer.Typer(help="Inspect, extend and rebuild the knowledge base.", no_args_is_help=True)
 _FOLDER_HELP = "Your own keywords and questions."
@@ -79,8 +78,7 @@ def label(
     settings = resolve(config, assignments, model, local=True)
     if settings.model == NO_MODEL:
         raise InputError("Labelling needs a model. Give --model.")
-    from agents.model import LanguageModel
-    from arena.cache import fingerprint
+    from arena.hashes import fingerprint
     from knowledge.label import cells_to_label, label
     from prompts import Prompts
 
@@ -91,12 +89,7 @@ def label(
             f"{folder} has no keywords or questions. To relabel twentyq's, give --all."
         )
     local = downloaded(settings, note, announce=model is None, calibrated=False)
-
-    def load() -> LanguageModel:
-        from agents.model.loading import load_model
-
-        return load_model(local.model, local.adapter)
-
+    load = partial(open_model, local)
     identity = fingerprint(local.model, local.adapter)
     count = label(
         folder, cells, load, identity, Prompts(settings.prompts), partial(track, "Labelling")
@@ -136,7 +129,7 @@ def coverage(
     keywords = read_keywords(file)
     result = coverage(load_knowledge(settings.knowledge), keywords, settings.keyword_mix)
     if as_json:
-        print(json.dumps(result, indent=1))
+        show_json(result)
         return
     say(f"Listed: {result['listed']:.1%} of {result['keywords']} keywords (--json names the rest)")
     if result["mean_bits"] is not None:

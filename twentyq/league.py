@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import tempfile
 from dataclasses import replace
 from functools import partial
@@ -15,7 +14,7 @@ from agents.settings import NO_MODEL
 from arena import InputError
 from twentyq import options
 from twentyq.settings import downloaded, resolve
-from twentyq.terminal import note, say, show_table
+from twentyq.terminal import note, say, show_json, show_table
 
 
 def command(
@@ -62,7 +61,7 @@ def command(
             Run(lineup, out, seed, None, workers, watcher, cluster), len(agents), words, games
         )
     if as_json:
-        print(json.dumps(summary, indent=1))
+        show_json(summary)
     else:
         show_table(*ratings_table(Path(summary["out"])))
         say(f"Games: {summary['games']}. The records are in {summary['out']}.")

@@ -8,7 +8,7 @@ from typing import Any
 from agents.meaning.wording import noun_asked, tidy
 from agents.rules import MAX_QUESTION, OVERAGE_SECONDS, ROUNDS
 from arena.episode import Keyword, Reply
-from arena.partners import read_line, read_yes
+from arena.keyboard import read_line, read_yes
 from arena.seats import Seat
 from keywords.matching import is_match
 from twentyq.terminal import say

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import random
 import tempfile
 from contextlib import ExitStack
@@ -15,7 +14,8 @@ import typer
 from agents.settings import Settings
 from arena import InputError
 from arena.keyword_files import check_keyword
-from arena.tables import tidy
+from arena.records import write_json
+from arena.user_files import tidy
 from twentyq import options
 from twentyq.live import LiveView
 from twentyq.settings import downloaded, resolve
@@ -65,7 +65,7 @@ def command(
 
     from arena.partners import NoSpelling
     from arena.referee import choose_keyword, play_episode
-    from arena.table import seated
+    from arena.seating import seated
 
     with tempfile.TemporaryDirectory(prefix="twentyq") as scratch:
         local = downloaded(settings, say, announce=model is None) if None in agents else settings
@@ -88,18 +88,17 @@ def command(
     view.finish(episode)
     if out:
         record = {"format": 1, "seed": seed, "outcome": episode.outcome, **asdict(episode)}
-        out.write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")
+        write_json(out, record)
 
 
 def _play_with_a_person(
     me: str, settings: Settings, keyword: str | None, seed: int, scratch: Path
 ) -> None:
-    from arena.lineup import Lineup, Role
+    from arena.lineup import Lineup, Role, own_guesser
     from arena.referee import choose_keyword
     from twentyq.person import let_it_guess, let_me_guess
 
-    own = Role("prompted" if settings.guesser == "prompted" else "twentyq")
-    lineup = Lineup({"own": own}, settings, scratch)
+    lineup = Lineup({"own": Role(own_guesser(settings))}, settings, scratch)
     with ExitStack() as stack:
         stack.enter_context(lineup.model_running())
         seat = lineup.seat("own", str(seed), stack)

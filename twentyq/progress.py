@@ -36,11 +36,8 @@ def watch(
         for record in records:
             yield record
             if "score" in record:
-                count, points, successes = (
-                    count + 1,
-                    points + record["score"],
-                    successes + (record["score"] > 0),
-                )
+                count, points = count + 1, points + record["score"]
+                successes += record["score"] > 0
             running = describe(points / count, successes / count) if count else ""
             bar.update(task, advance=1, description=running)
             if not has_bar and time.monotonic() > printed + _SECONDS_BETWEEN_LINES:

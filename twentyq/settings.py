@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from agents.model import LanguageModel
 from agents.model.adapters import base_of, find_adapter, with_local_files
 from agents.settings import (
     AUTO,
@@ -103,3 +104,12 @@ def downloaded(
         if AUTO in local.weights.values():
             say("Its weights are cautious defaults; `twentyq calibrate` fits them.")
     return local
+
+
+def open_model(settings: Settings) -> LanguageModel:
+    """In this process, with no limit on its time. The settings come from `downloaded`."""
+    if is_endpoint(settings.model):
+        return endpoint(settings.model)
+    from agents.model.loading import load_model
+
+    return load_model(settings.model, settings.adapter)

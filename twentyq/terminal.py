@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
@@ -34,6 +35,10 @@ def show_table(
         say(("  ".join(map(str.ljust, line, widths)).rstrip(), "" if number else "dim"))
     for text in footnote.splitlines():
         say((text, "dim"))
+
+
+def show_json(value: object) -> None:
+    print(json.dumps(value, indent=1))
 
 
 def note(text: str) -> None:

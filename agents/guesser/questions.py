@@ -63,9 +63,8 @@ def _valued(
 ) -> Iterator[Option]:
     """Those not yet asked, best first."""
     kinds, true, unsure = _moments(candidates, truths)
-    values = _values(kinds, true, unsure, families, horizon) + _GUESS * _next_guess(
-        candidates, truths, families
-    )
+    values = _values(kinds, true, unsure, families, horizon)
+    values += _GUESS * _next_guess(candidates, truths, families)
     for index in np.argsort(-values, kind="stable").tolist():
         if not view.has_asked(questions[index]):
             yield Option(float(values[index]), questions[index])
@@ -101,10 +100,8 @@ def _values(
     noise += 4 * _capacity(hit, false_alarm) * unsure
     about_keyword = (kinds * _entropy(yes / np.maximum(kinds, 1e-30)) - noise).sum(axis=0)
     # Knowing the partner is worth the bits that later rounds gain from the better family.
-    rates = _capacity(HIT, FALSE_ALARM)[:, [Family.ORDER, Family.MEANING]] * [
-        1,
-        _MEANING_EFFICIENCY,
-    ]
+    rates = _capacity(HIT, FALSE_ALARM)[:, [Family.ORDER, Family.MEANING]]
+    rates = rates * [1, _MEANING_EFFICIENCY]
     later = (rates.T @ yes).max(axis=0) + (rates.T @ (kinds - yes)).max(axis=0)
     values: Array = about_keyword + horizon * later
     return values

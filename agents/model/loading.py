@@ -16,6 +16,8 @@ from agents.model.files import LARGEST_TO_UNPACK, REFERENCES, find_model, weight
 from agents.model.inference import LocalModel
 from agents.model.precision import T4, choose_precision
 
+LINEAR_LAYERS = r"(?!.*vision_tower).*\.(q|k|v|o|gate|up|down)_proj"
+"""The names of those that are quantized, and that LoRA adapts."""
 _DTYPE = "torch_dtype" if transformers.__version__.startswith("4.") else "dtype"
 
 

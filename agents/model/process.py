@@ -13,6 +13,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 import zlib
 from collections.abc import Sequence
@@ -26,11 +27,11 @@ from agents.model import ModelError, RequestError
 SHARED_FOLDER_VARIABLE = "TWENTYQ_SHARED"
 SOCKET, STATUS, _LOCK, _LOG = "socket", "status.json", "lock", "log"
 _MAX_STARTS = 4
-_MAX_LOAD_SECONDS = 600
 
 
 class ModelProcess:
-    def __init__(self, name: str, adapter: str, shared: Path) -> None:
+    def __init__(self, name: str, adapter: str, shared: Path, load_seconds: float = 600) -> None:
+        self._load_seconds = load_seconds
         self._arguments = [name, adapter]
         self.folder = shared / f"{zlib.crc32(repr((ROOT, name, adapter)).encode()):08x}"
         self.folder.mkdir(exist_ok=True)
@@ -68,9 +69,9 @@ class ModelProcess:
             self.start()
             if status := read_status(self.folder):
                 break
-            if time.time() - (self.folder / _LOCK).stat().st_mtime > _MAX_LOAD_SECONDS:
+            if time.time() - (self.folder / _LOCK).stat().st_mtime > self._load_seconds:
                 self._kill()
-                raise ModelError(f"The model did not load in {_MAX_LOAD_SECONDS} s.")
+                raise ModelError(f"The model did not load in {self._load_seconds} s.")
             if time.monotonic() > deadline:
                 raise ModelError("The model is still loading.")
             time.sleep(0.05)
@@ -132,6 +133,17 @@ def exchange(connection: socket.socket, message: object, timeout: float) -> Any:
     if not line.endswith(b"\n"):
         raise ConnectionResetError("The other process closed the connection.")
     return json.loads(line)
+
+
+def exit_with_owner() -> None:
+    """For a child process. Its owner holds its stdin open, and writes nothing."""
+
+    def watch() -> None:
+        with suppress(OSError):
+            os.read(0, 1)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _try_lock(descriptor: int) -> bool:

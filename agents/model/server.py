@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import json
-import os
 import socket
 import sys
-import threading
 import time
 import traceback
 from contextlib import suppress
@@ -16,11 +14,11 @@ from typing import Any
 
 from agents import ROOT
 from agents.model import LanguageModel, ModelError
-from agents.model.process import SOCKET, STATUS
+from agents.model.process import SOCKET, STATUS, exit_with_owner
 
 
 def serve(folder: Path, name: str, adapter: str) -> None:
-    threading.Thread(target=_exit_with_owner, daemon=True).start()
+    exit_with_owner()
     listener = socket.socket(socket.AF_UNIX)
     try:
         listener.bind(str(folder / SOCKET))
@@ -74,11 +72,6 @@ def _prefer_newer_vendored_libraries() -> None:
     for vendored in metadata.distributions(name="transformers", path=[str(ROOT / "vendor")]):
         if release(metadata.version("transformers")) < release(vendored.version):
             sys.path.insert(0, str(ROOT / "vendor"))
-
-
-def _exit_with_owner() -> None:
-    os.read(0, 1)  # The owner writes nothing, so this returns when the owner is gone.
-    os._exit(0)
 
 
 def _explain(error: Exception) -> str:

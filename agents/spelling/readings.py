@@ -134,16 +134,10 @@ def _order(clause: Clause) -> Predicate | None:
     subject = clause.subject
     if len(operands) == 2 and len(sides) < 2 and max(map(len, operands)) > 1:
         low, high = sorted(operands)
-        return (
-            Test(
-                lambda k: (
-                    low <= subject(k) <= high
-                    and not ("strictly" in clause.texts and subject(k) in operands)
-                )
-            )
-            if clause.texts & {"between", "through", "to"}
-            else None
-        )
+        if not clause.texts & {"between", "through", "to"}:
+            return None
+        excluded = operands if "strictly" in clause.texts else []
+        return Test(lambda k: low <= subject(k) <= high and subject(k) not in excluded)
     if not sides or len(operands) > 2 or (len(operands) == 2 and len(sides) < 2):
         return None
     kinds = [token.text if token.kind != "operand" else "" for token in clause.tokens]
@@ -193,15 +187,9 @@ def _letters(clause: Clause) -> Predicate | None:
         where = slice(0, width) if "start" in cues else slice(-width, None)
     if where is None:
         if not cues & {"contain", "has", "spelling", "letter", "text"}:
-            is_one_word = clause.word is not None
-            is_list = all(len(option) > 1 for option in options)
-            return (
-                Test(lambda k: part(k) in options)
-                if is_one_word
-                else OneOf(options)
-                if is_list
-                else None
-            )
+            if clause.word is not None:
+                return Test(lambda k: part(k) in options)
+            return OneOf(options) if all(len(option) > 1 for option in options) else None
         needs_all = (
             ("all" in cues or "and" in clause.texts)
             and not {"any", "or", "not"} & clause.texts

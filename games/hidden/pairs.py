@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import re
 from pathlib import Path
 
 from arena import InputError
-from arena.tables import find_table, read_text, tidy
+from arena.user_files import find_table, parse_json, read_text, tidy
 from keywords.matching import is_match
 
 _COLUMNS = {
@@ -20,12 +19,9 @@ def read_pairs(path: Path) -> list[tuple[str, ...]]:
     """Each has two words or more; DEEP takes the extra ones as distractors."""
     text = read_text(path)
     if text.lstrip().startswith("["):
-        try:
-            # The original's animal bank is not valid JSON, so stray or missing commas are let by.
-            text = re.sub(r'(?<=[]"])(\s*),(?=\s*])', r"\1", re.sub(r"](?=\s*\[)", "],", text))
-            entries = [(f"{path}, entry {n}", entry) for n, entry in enumerate(json.loads(text), 1)]
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"{path} is not valid JSON: {error}.") from error
+        # The original's animal bank is not valid JSON, so stray or missing commas are let by.
+        text = re.sub(r'(?<=[]"])(\s*),(?=\s*])', r"\1", re.sub(r"](?=\s*\[)", "],", text))
+        entries = [(f"{path}, entry {n}", e) for n, e in enumerate(parse_json(path, text), 1)]
     elif table := find_table(path, text, _COLUMNS, {"word1", "word2"}):
         entries = [
             (where, [row["word1"], row["word2"], *_extras(row)]) for where, row in table.rows

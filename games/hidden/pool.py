@@ -11,7 +11,7 @@ from random import Random
 
 from arena import InputError
 from arena.records import Record, write_json
-from arena.tables import read_json
+from arena.user_files import read_json
 from games.hidden.rules import masked
 
 FORMAT = 1

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import ClassVar
 
-from arena.partners import read_line
+from arena.keyboard import read_line
 from arena.records import Record
 from arena.scores import Summary, mean_of, share_of
-from arena.tables import tidy
+from arena.user_files import tidy
 from games.hidden.rules import MAJORITY, MINORITY, SPY, Game, Player, View
 from games.hidden.speech import Lines, Speaker, first_words
 from games.runs import VoiceOf

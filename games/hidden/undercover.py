@@ -9,7 +9,8 @@ from random import Random
 from statistics import fmean, pvariance
 from typing import ClassVar
 
-from arena.records import Record, hash_of, read_records
+from arena.hashes import hash_of
+from arena.records import Record, read_records
 from arena.scores import Summary, share_of
 from games.hidden import pool
 from games.hidden.agents import ChainOfThought, Direct, FourStage

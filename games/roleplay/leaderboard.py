@@ -8,7 +8,7 @@ from statistics import fmean, median
 
 import numpy as np
 
-from arena.records import hash_of
+from arena.hashes import hash_of
 from arena.report.page import Page, Table, Transcript
 from arena.scores import Summary
 from games.roleplay import CRITERIA

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from arena import InputError
 from arena.records import Record, read_records, write_json
-from arena.tables import read_json
+from arena.user_files import read_json
 from games.roleplay import CRITERIA
 from games.roleplay.conversation import replies_in
 from games.roleplay.settings import character

@@ -8,7 +8,7 @@ from typing import Any
 
 from arena import InputError
 from arena.records import Record
-from arena.tables import read_json
+from arena.user_files import read_json
 from games.cast import Actor
 
 _TURNS, _MOST_TURNS = 4, 50

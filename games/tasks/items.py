@@ -9,7 +9,7 @@ from typing import Any
 
 from arena import InputError
 from arena.records import Record
-from arena.tables import json_lines
+from arena.user_files import json_lines
 from games import DATA
 from games.tasks.puzzles import make_puzzle
 

@@ -13,7 +13,7 @@ from agents.methods import after_marker
 from arena import InputError
 from arena.records import Record
 from arena.scores import Summary, mean_of
-from arena.tables import json_lines
+from arena.user_files import json_lines
 from games.tasks import scoring
 from games.tasks.items import checked_item
 

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import json
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from arena import InputError
-from arena.records import Record, hash_of
+from arena.hashes import hash_of
+from arena.records import Record
 from games import DATA
 from games.roleplay import CRITERIA
 from twentyq import options
 from twentyq.games.running import Model, Other, Prompts, Tokens, actor, running, show
-from twentyq.terminal import note, show_table
+from twentyq.terminal import note, show_json, show_table
 
 
 def roleplay(
@@ -116,7 +116,7 @@ def _rank(folder: Path, favour: str | None, seed: int, out: Path, as_json: bool)
     page.parent.mkdir(parents=True, exist_ok=True)
     boards.leaderboard_page(players, board).write(page)
     if as_json:
-        print(json.dumps(board, indent=1))
+        show_json(board)
     else:
         show_table(*boards.leaderboard_table(board))
     note(f"The table and the transcripts are in {page}.")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -16,7 +15,7 @@ from agents.settings import NO_MODEL
 from arena import InputError
 from arena.records import Record
 from twentyq.settings import downloaded, resolve
-from twentyq.terminal import note, say, show_table
+from twentyq.terminal import note, say, show_json, show_table
 
 if TYPE_CHECKING:
     from games.cast import Actor
@@ -72,7 +71,7 @@ def show(kind: str, folder: Path, records: list[Record], as_json: bool) -> None:
 
     if as_json:
         figures = {"figures": GAMES[kind].summarize(records), **costs(records), "out": str(folder)}
-        print(json.dumps(figures, indent=1))
+        show_json(figures)
     else:
         show_table(*run_table(kind.capitalize(), kind, records))
         say(f"For the transcripts: twentyq report {folder}")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +12,7 @@ from arena import InputError
 from arena.records import Record
 from twentyq import options
 from twentyq.games.running import Model, Prompts, Temperature, Tokens, actor, running, show
-from twentyq.terminal import show_table
+from twentyq.terminal import show_json, show_table
 
 _TASKS = ("trivia-5", "trivia-10", "codenames", "logic")
 
@@ -83,7 +82,7 @@ def _rescore(logs: list[Path], as_json: bool) -> None:
 
     figures = rescore(logs)
     if as_json:
-        print(json.dumps({"figures": figures}, indent=1))
+        show_json({"figures": figures})
     else:
         note = "Scores are percentages. The strict one counts dropped rows as 0."
         show_table(*figures_table("Rescored", figures, note))

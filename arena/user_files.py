@@ -15,7 +15,6 @@ from arena import InputError
 
 MAX_BYTES = 50 * 10**6
 _HEADER_WITHIN = 20
-_FORMULA_STARTS = tuple("=+-@")
 
 
 @dataclass(frozen=True)
@@ -43,9 +42,13 @@ def read_text(path: Path) -> str:
 
 
 def read_json(path: Path) -> Any:
+    return parse_json(path, read_text(path))
+
+
+def parse_json(path: Path, text: str) -> Any:
     try:
-        return json.loads(read_text(path))
-    except (json.JSONDecodeError, RecursionError) as error:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid JSON: {error}. Mend it, or get it again.") from error
 
 
@@ -94,16 +97,15 @@ def csv_lines(rows: list[list[str]], delimiter: str) -> str:
     """A spreadsheet would run a cell that starts like a formula, so that gets an apostrophe."""
     out = io.StringIO()
     csv.writer(out, delimiter=delimiter).writerows(
-        ["'" * cell.lstrip("'").startswith(_FORMULA_STARTS) + cell for cell in map(tidy, row)]
-        for row in rows
+        ["'" * _is_formula(cell) + cell for cell in map(tidy, row)] for row in rows
     )
     return out.getvalue()
 
 
 def tidy(text: str) -> str:
     """On one line, with single spaces and nothing invisible."""
-    visible = (c for c in " ".join(text.split()) if c.isprintable())
-    return " ".join("".join(visible).split())
+    line = " ".join(text.split())
+    return line if line.isprintable() else tidy("".join(filter(str.isprintable, line)))
 
 
 def _rows(path: Path, text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
@@ -113,15 +115,16 @@ def _rows(path: Path, text: str, delimiter: str, strict: bool) -> Iterator[tuple
     line = 1
     try:
         for row in reader:
-            cells = [tidy(cell) for cell in row]
-            if any(cells):
-                yield (
-                    line,
-                    [
-                        c[1:] if c[:1] == "'" and c.lstrip("'").startswith(_FORMULA_STARTS) else c
-                        for c in cells
-                    ],
-                )
+            if any(cells := [_unescaped(tidy(cell)) for cell in row]):
+                yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{path}:{line}: {error}. Check that row's quotes.") from error
+
+
+def _is_formula(cell: str) -> bool:
+    return cell.lstrip("'").startswith(tuple("=+-@"))
+
+
+def _unescaped(cell: str) -> str:
+    return cell.removeprefix("'") if _is_formula(cell) else cell
