@@ -35,5 +35,6 @@ def solve(
 
 def after_marker(reply: str, marker: str) -> str | None:
     """What follows the last "Marker:", in any letter case, in bold or as a heading."""
-    parts = re.split(rf"(?im)\b{marker}[*_ ]*(?::[*_]*|$(?=\n))", reply)
+    spaced = marker.replace(" ", r"\s")
+    parts = re.split(rf"(?im)\b{spaced}[*_ ]*(?::[*_]*|$(?=\n))", reply)
     return (parts[-1].strip() or None) if len(parts) > 1 else None

@@ -28,6 +28,7 @@ METHODS = (
     "spp-less-demo",
 )
 
+_MAX_BYTES = 10**6
 _PATHS = ("model", "adapter", "prompts", "knowledge")
 _CHOICES = {
     "guesser": ("belief", "prompted"),
@@ -102,6 +103,8 @@ def settings_for_seat() -> Settings:
 
 def read_settings(path: Path) -> dict[str, Any]:
     """A file's settings, with dotted keys such as "keyword_mix.things"."""
+    if os.path.isfile(path) and path.stat().st_size > _MAX_BYTES:
+        raise SettingsError(f"{path} is larger than the limit of 1 MB. Is it the right file?")
     try:
         text = path.read_text(encoding="utf-8-sig")
         if path.suffix == ".json":
@@ -114,7 +117,7 @@ def read_settings(path: Path) -> dict[str, Any]:
         raise SettingsError(f"Cannot read {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
         raise SettingsError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         hint = " Write paths with / or in 'single quotes'." * ("\\" in text)
         raise SettingsError(f"{path} is not valid: {error}.{hint}") from error
     if not isinstance(table, dict):

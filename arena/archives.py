@@ -14,8 +14,17 @@ from arena import InputError
 
 MAX_ARCHIVE_BYTES = 20 * 10**9
 _MAX_UNPACKED_BYTES, _MAX_ENTRIES = 100 * 10**9, 500_000
-_BLOCK = 1 << 20
+_BLOCK, _MAX_READ = 1 << 20, 1 << 24
 _REPACK = "Pack it with: tar -czf submission.tar.gz -C FOLDER ."
+
+
+class _Bounded(gzip.GzipFile):
+    """tarfile reads an extended header whole, whatever size it claims."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        if size is None or not 0 <= size <= _MAX_READ:
+            raise tarfile.ReadError("a header is too large")
+        return super().read(size)
 
 
 def unpack(archive: Path, folder: Path) -> Path:
@@ -23,10 +32,11 @@ def unpack(archive: Path, folder: Path) -> Path:
     if (size := archive.stat().st_size) > MAX_ARCHIVE_BYTES:
         raise InputError(f"{archive} is {size / 1e9:.1f} GB; Kaggle refuses uploads above 20 GB.")
     try:
-        with gzip.open(archive) as stream, tarfile.open(fileobj=stream, mode="r:") as tar:
+        with _Bounded(archive) as stream, tarfile.open(fileobj=stream, mode="r:") as tar:
             _extract(tar, folder.resolve())
-            while stream.read(_BLOCK):  # The checksum is at the very end.
-                pass
+            # The checksum is at the very end, after some padding.
+            if len(stream.read(_MAX_READ)) == _MAX_READ:
+                raise tarfile.ReadError("it goes on after its last file")
     except (gzip.BadGzipFile, tarfile.TarError, EOFError, zlib.error) as error:
         what = "a zip file" if zipfile.is_zipfile(archive) else f"damaged or not gzipped ({error})"
         raise InputError(f"{archive} is {what}; Kaggle takes a .tar.gz. {_REPACK}") from error

@@ -18,8 +18,10 @@ from unittest.mock import Mock
 from agents.rules import MOVE_SECONDS, OVERAGE_SECONDS, ROUNDS
 from arena import InputError
 from arena.episode import Keyword
+from arena.seat_host import import_alone
 
 GAME = "llm_20_questions"
+_PARTS = ("interpreter", "renderer", "html_renderer")
 FORFEITED = ("ERROR", "INVALID", "TIMEOUT")
 
 
@@ -36,7 +38,7 @@ class Limits:
 
 @cache
 def kaggle() -> Any:
-    """kaggle_environments, without its chatter, or its folders that hold another `agents`."""
+    """The whole package, without its chatter, or its folders that hold another `agents`."""
     path = list(sys.path)
     with redirect_stdout(io.StringIO()):
         import kaggle_environments
@@ -67,21 +69,26 @@ def rules() -> Any:
     return load(GAME)
 
 
+@cache
+def _core() -> Any:
+    return import_alone("core")
+
+
 class KaggleGame:
     """The whole environment. An action may be an exception; a TimeoutError is a timeout."""
 
     def __init__(self, keyword: Keyword, limits: Limits) -> None:
-        game = kaggle().environments[GAME]
-        _set_keyword(sys.modules[game["interpreter"].__module__], keyword)
+        _set_keyword(keyword)
+        referee = rules()
         # The referee reads the overage only from its specification.
-        specification = json.loads(Path(rules().jsonpath).read_bytes())
+        specification = json.loads(Path(referee.jsonpath).read_bytes())
         specification["observation"]["remainingOverageTime"] = limits.overage
-        game = {**game, "specification": specification}
-        self._env = kaggle().make(game, configuration={"actTimeout": limits.move})
+        parts = {name: getattr(referee, name) for name in _PARTS}
+        self._env = _core().Environment(specification, {"actTimeout": limits.move}, **parts)
         self.configuration, self.state = self._env.configuration, self._env.state
 
     def step(self, actions: list[object], seconds: list[float]) -> None:
-        late = kaggle().errors.DeadlineExceeded()
+        late = _core().DeadlineExceeded()
         actions = [late if isinstance(action, TimeoutError) else action for action in actions]
         self.state = self._env.step(actions, [{"duration": duration} for duration in seconds])
 
@@ -92,7 +99,7 @@ class DirectGame:
     done = False
 
     def __init__(self, keyword: Keyword, limits: Limits) -> None:
-        _set_keyword(rules(), keyword)
+        _set_keyword(keyword)
         self.configuration = limits.configuration
         seats = [("guesser", "ask", "ACTIVE"), ("answerer", "answer", "INACTIVE")] * 2
         self.state = [
@@ -130,5 +137,6 @@ class DirectGame:
                 seat.reward = None
 
 
-def _set_keyword(referee: Any, keyword: Keyword) -> None:
+def _set_keyword(keyword: Keyword) -> None:
+    referee = rules()
     referee.keyword, referee.category, referee.alts = keyword.text, keyword.category, keyword.alts

@@ -76,7 +76,9 @@ def recording(folder: Path, setup: dict[str, Any]) -> Iterator[Callable[[Record]
     if folder.is_file():
         raise InputError(f"--out needs a folder, and {folder} is a file.")
     folder.mkdir(parents=True, exist_ok=True)
-    is_used = (folder / _RUN).exists() or next(read_records(folder), None)
+    # A run that failed before it produced anything leaves the folder free.
+    has_output = any(path.name not in (_RUN, _RECORDS) for path in folder.glob("[!.]*"))
+    is_used = next(read_records(folder), None) or (has_output and (folder / _RUN).exists())
     if is_used and (changes := differences(read_setup(folder), setup)):
         changes = [change for change in changes if change.startswith("kind:")] or changes
         raise InputError(
@@ -108,5 +110,8 @@ def write_json(path: Path, value: object) -> None:
 def write_text(path: Path, text: str) -> None:
     """Whole or not at all."""
     draft = path.with_name(f".{path.name}.draft")
-    draft.write_text(text, encoding="utf-8", errors="replace")
-    draft.replace(path)
+    try:
+        draft.write_text(text, encoding="utf-8", errors="replace")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from scipy import stats
+from scipy.special import ndtri, stdtrit
 
 from agents.rules import ROUNDS
 from arena.records import Record
 
 Summary = dict[str, Any]
+_Z = float(ndtri(0.975))
 
 
 def summarize_games(records: Iterable[Record]) -> Summary:
@@ -47,14 +48,23 @@ def paired(name: str, a: Sequence[float], b: Sequence[float], most: float) -> Su
 
 def share_of(name: str, successes: Sequence[bool]) -> Summary:
     count, total = int(sum(successes)), len(successes)
-    interval = stats.binomtest(count, total).proportion_ci(method="wilson")
-    return {name: count / total, f"{name}_interval": list(map(float, interval))}
+    return {name: count / total, f"{name}_interval": _wilson(count, total)}
 
 
 def mean_of(name: str, values: Sequence[float], bounds: tuple[float, float]) -> Summary:
     """Student's t interval, kept within the possible values."""
-    mean, interval = float(np.mean(values)), np.array(bounds, dtype=float)
-    if len(values) > 1:
-        margin = stats.t.ppf(0.975, len(values) - 1) * stats.sem(sorted(values))
-        interval = np.clip([mean - margin, mean + margin], *bounds)
-    return {name: mean, f"{name}_interval": interval.tolist()}
+    mean, count = float(np.mean(values)), len(values)
+    if min(values) == max(values):
+        # No spread is not certainty: this share of all cases could still lie at either bound.
+        margins = (np.array(bounds) - mean) * _wilson(0, count)[1]
+    else:
+        error = np.std(sorted(values), ddof=1) / count**0.5
+        margins = stdtrit(count - 1, [0.025, 0.975]) * error
+    return {name: mean, f"{name}_interval": np.clip(mean + margins, *bounds).tolist()}
+
+
+def _wilson(count: int, total: int) -> list[float]:
+    """scipy.stats has this, and takes a second to import."""
+    margin = _Z * (count * (total - count) / total + _Z**2 / 4) ** 0.5
+    ends = (count + _Z**2 / 2 + np.array([-margin, margin])) / (total + _Z**2)
+    return list(ends.clip(0, 1).tolist())

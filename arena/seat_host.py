@@ -19,6 +19,7 @@ from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from typing import Any
 
+_PACKAGE = "kaggle_environments"
 _TOOLKIT = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 _TOOLKIT_MODULES = (
     "main agents keywords prompts arena knowledge finetune games submission twentyq".split()
@@ -39,7 +40,10 @@ class _HideToolkit:
 
 
 def host(connection: socket.socket, main: str, like_kaggle: bool) -> None:
-    loader = _import_loader(like_kaggle)
+    if like_kaggle:
+        # The whole package brings torch, transformers and a rival `agents`, as it does on Kaggle.
+        importlib.import_module(_PACKAGE)
+    loader = import_alone("agent")
     if os.path.dirname(os.path.realpath(main)) != _TOOLKIT:
         sys.meta_path.insert(0, _HideToolkit)
     load, entry_points = loader.get_last_callable, []
@@ -68,16 +72,15 @@ def host(connection: socket.socket, main: str, like_kaggle: bool) -> None:
         connection.sendall(json.dumps({**reply, "entry": entry_points[-1:]}).encode() + b"\n")
 
 
-def _import_loader(like_kaggle: bool) -> Any:
-    """The whole package brings torch, transformers and a rival `agents`, as it does on Kaggle."""
-    package = "kaggle_environments"
-    if like_kaggle or not (spec := importlib.util.find_spec(package)):
-        return importlib.import_module(f"{package}.agent")
-    sys.modules[package] = importlib.util.module_from_spec(spec)
-    loader = importlib.import_module(f"{package}.agent")
-    for name in [name for name in sys.modules if name.partition(".")[0] == package]:
-        del sys.modules[name]
-    return loader
+def import_alone(name: str) -> Any:
+    """A module of kaggle_environments, without the seconds that importing all its games takes."""
+    if _PACKAGE in sys.modules or not (spec := importlib.util.find_spec(_PACKAGE)):
+        return importlib.import_module(f"{_PACKAGE}.{name}")
+    sys.modules[_PACKAGE] = importlib.util.module_from_spec(spec)
+    module = importlib.import_module(f"{_PACKAGE}.{name}")
+    for loaded in [loaded for loaded in sys.modules if loaded.partition(".")[0] == _PACKAGE]:
+        del sys.modules[loaded]
+    return module
 
 
 def _stop_with_runner(lifeline: int) -> None:

@@ -32,24 +32,11 @@ from arena.referee import choose_keyword, play_episode
 from finetune.presets import PRESETS
 from finetune.random_model import at_toy_size, write_random_model
 
-# A hang is waited out for most of a move, so moves are short. Ours keep 60 s of overage in reserve.
+# Hangs are waited out, so the limits are short. Ours keep 60 s of overage in reserve.
 _LIMITS = Limits(move=3, overage=80)
+_LOAD_SECONDS = 40
 _EPISODES_A_FAULT = 50
-_PIECES = [
-    "is it",
-    "a",
-    "'",
-    '"',
-    "letter",
-    "not",
-    "or",
-    "🧩",
-    "\0",
-    "\ud800",
-    "<|im_end|>",
-    "\n",
-    "?",
-]
+_PIECES = ["is it", *"a ' \" letter not or 🧩 \0 \ud800 <|im_end|> \n ?".split(" ")]
 
 
 class BadPartner:
@@ -66,14 +53,13 @@ class BadPartner:
 
 
 def harm(process: ModelProcess, how: str, done: Counter[str]) -> None:
-    # A hang while it loads is given ten minutes, which would make this take all day.
-    if (pid := process.pid) and (how == "killed" or read_status(process.folder)):
+    if pid := process.pid:
         with suppress(ProcessLookupError):
             if how == "starved":
                 resource.prlimit(pid, resource.RLIMIT_AS, (1, 1))
             else:
                 os.kill(pid, signal.SIGKILL if how == "killed" else signal.SIGSTOP)
-            done[how] += 1
+            done[how if read_status(process.folder) else f"{how} while loading"] += 1
 
 
 def main(episodes: int) -> bool:
@@ -88,7 +74,8 @@ def main(episodes: int) -> bool:
                 draw = Random(number)
                 if number % _EPISODES_A_FAULT == 0:
                     # As in a new game on Kaggle, the seat has all its restarts again.
-                    processes.append(process := ModelProcess(str(model), "", Path(scratch)))
+                    process = ModelProcess(str(model), "", Path(scratch), _LOAD_SECONDS)
+                    processes.append(process)
                     own = OwnSeat(Player(settings, backend=process))
                     how = draw.choice(["killed", "hung", "starved"])
                     threading.Timer(draw.uniform(0, 15), harm, [process, how, faults]).start()

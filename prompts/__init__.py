@@ -7,6 +7,7 @@ from pathlib import Path
 import jinja2
 
 FOLDER = Path(__file__).parent
+_MAX_BYTES = 10**5
 _ROUNDS = [("Is it an animal?", False)]
 # Each template, with an example of all that it is given.
 EXAMPLES: dict[str, dict[str, object]] = {
@@ -50,7 +51,9 @@ class Prompts:
                     f"{', '.join(f'{name}.jinja' for name in EXAMPLES)}. Copy them from {FOLDER}."
                 )
         for name, example in EXAMPLES.items():
-            where = Path(self._folder, f"{name}.jinja")
+            where = Path(self._folder or FOLDER, f"{name}.jinja")
+            if where.is_file() and where.stat().st_size > _MAX_BYTES:
+                raise PromptError(f"{where} is larger than the limit of 100 kB. Shorten it.")
             try:
                 if not self.render(name, **example):
                     raise PromptError(f"{where} gives an empty prompt.")

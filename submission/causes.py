@@ -15,8 +15,8 @@ from keywords.matching import key_of
 _IN_LOGS = {
     r"U\+FEFF": "main.py starts with a byte-order mark, which Kaggle's loader refuses. Save it as "
     "UTF-8 without one.",
-    r"SyntaxError|IndentationError": "A file is not valid Python for this interpreter. Look for "
-    "placeholder text or notebook commands left in it.",
+    r"(Syntax|Indentation)Error(?!.*U\+FEFF)": "A file is not valid Python for this interpreter. "
+    "Look for placeholder text or notebook commands left in it.",
     r"name '__file__' is not defined": "Kaggle's loader does not define __file__. Use "
     "sys._getframe().f_code.co_filename.",
     r"lux_ai_s\d/agents\.py": "kaggle_environments has its own `agents` module, which was imported "

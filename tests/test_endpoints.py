@@ -64,6 +64,13 @@ def test_an_endpoint_is_the_model_or_the_partner(server, tmp_path):
     assert any("Keyword: kettle" in str(request["messages"]) for request in server.requests)
 
 
+def test_an_endpoint_labels_a_users_question(server, tmp_path):
+    (tmp_path / "questions.txt").write_text("Is it from science fiction?")
+    name = f"{server.url}#m"
+    result = run_twentyq("knowledge", "label", tmp_path, "--model", name, "--limit", 3)
+    assert "Labelled 3 answers" in result.stdout, result.stderr
+
+
 def test_a_refusing_endpoint_or_a_missing_extra_gets_one_line(server, monkeypatch):
     server.reply = lambda request: (401, "no")
     result = run_twentyq("eval", "--model", f"{server.url}#m", "--limit", 1)

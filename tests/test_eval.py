@@ -11,11 +11,12 @@ import psutil
 import pytest
 from helpers import SMALL_MODEL, ends_soon, observation, run_twentyq
 
+from arena import InputError
 from arena.cache import CachedModel, _database
 from arena.environment import DirectGame, kaggle
 from arena.episode import Keyword, Reply
 from arena.partners import simulated
-from arena.records import read_records
+from arena.records import read_records, recording
 from arena.referee import play_episode
 from arena.scores import paired, summarize_games
 
@@ -109,6 +110,24 @@ def test_intervals_on_worked_examples():
     assert summary["mean_reward_interval"] == pytest.approx([2.176, 13.824], abs=1e-3)
     difference = paired("x", [0, 10, 20], [1, 12, 23], 20)["x"]
     assert difference["difference_interval"] == pytest.approx([-0.484, 4.484], abs=1e-3)
+
+
+def test_equal_scores_do_not_claim_certainty():
+    summary = summarize_games([{"score": 0, "fallbacks": 0, "forfeit": None}] * 10)
+    assert summary["solved_interval"] == pytest.approx([0, 0.2775], abs=1e-4)
+    assert summary["mean_reward_interval"] == pytest.approx([0, 20 * 0.2775], abs=1e-2)
+
+
+def test_a_run_that_produced_nothing_leaves_its_folder_free(tmp_path):
+    with recording(tmp_path, {"kind": "games", "seed": 1}):
+        pass
+    with recording(tmp_path, {"kind": "games", "seed": 2}):
+        (tmp_path / "sheet.csv").touch()
+    with (
+        pytest.raises(InputError, match="seed: 2 → 3"),
+        recording(tmp_path, {"kind": "games", "seed": 3}),
+    ):
+        pass
 
 
 def test_results_do_not_depend_on_the_workers(tmp_path):

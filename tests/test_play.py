@@ -56,7 +56,10 @@ def episode_with(tmp_path, seat, source, limits=Limits()):
         {0: scripted(ask="?" * 900, guess="x" * 200)},
     ],
 )
-def test_results_are_those_of_env_run(changes):
+def test_results_are_those_of_env_run(changes, monkeypatch):
+    referee = kaggle().envs.llm_20_questions.llm_20_questions
+    monkeypatch.setattr(referee, "keyword", "zebra")
+    monkeypatch.setattr(referee, "alts", ["quagga"])
     agents = [changes.get(seat, scripted()) for seat in range(4)]
     episode = play_episode([*map(FunctionSeat, agents)], Keyword("zebra", alts=("quagga",)))
     final = kaggle().make("llm_20_questions").run(agents)[-1]
@@ -185,3 +188,12 @@ def test_a_person_can_think_of_a_thing(knowledge, settings, monkeypatch, capsys)
     assert "twentyq wins in round" in capsys.readouterr().out
     result = run_twentyq("play", "--me", "answerer", "--model", "none", input="what\ny\n")
     assert result.stderr.endswith("Error: The input ended before the game did.\n")
+
+
+def test_play_explains_a_byte_order_mark_and_needs_no_torch(tmp_path):
+    (tmp_path / "main.py").write_text("def agent(obs, cfg): return 'no'", encoding="utf-8-sig")
+    timing_imports = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    result = run_twentyq("play", "--model", "none", "--guesser1", tmp_path, env=timing_imports)
+    assert "starts with a byte-order mark" in result.stdout
+    assert " numpy" in result.stderr
+    assert " torch" not in result.stderr

@@ -1,7 +1,14 @@
 import pytest
 from helpers import run_twentyq
 
-from agents.settings import CPU_STAND_IN, DEFAULTS, GPU_MODEL, SettingsError, settings_for_seat
+from agents.settings import (
+    CPU_STAND_IN,
+    DEFAULTS,
+    GPU_MODEL,
+    SettingsError,
+    read_settings,
+    settings_for_seat,
+)
 from prompts import PromptError, Prompts
 from twentyq.settings import resolve
 
@@ -77,3 +84,12 @@ def test_the_command_gives_one_line_for_bad_input(arguments, message, tmp_path):
     assert result.returncode == 1
     assert message in result.stderr
     assert result.stderr.count("\n") == 1
+
+
+def test_oversized_settings_and_templates_are_refused(tmp_path):
+    for name in ("my.toml", "answer.jinja"):
+        (tmp_path / name).write_text("#" * (10**6 + 1))
+    with pytest.raises(SettingsError, match="limit of 1 MB"):
+        read_settings(tmp_path / "my.toml")
+    with pytest.raises(PromptError, match="limit of 100 kB"):
+        Prompts(str(tmp_path)).check()

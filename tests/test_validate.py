@@ -1,3 +1,4 @@
+import gzip
 import json
 import tarfile
 import zipfile
@@ -153,6 +154,16 @@ def test_nothing_is_unpacked_outside_the_folder(tmp_path, files):
     with pytest.raises(InputError, match="unsafe"):
         unpack(write_archive(tmp_path / "a.tgz", {"main.py": "", **files}), folder)
     assert {path.name for path in tmp_path.iterdir()} == {"a.tgz", "agent"}
+
+
+def test_an_archive_that_inflates_outside_its_files_is_refused(tmp_path):
+    header = tarfile.TarInfo("pax")
+    header.type, header.size = tarfile.XHDTYPE, 8 * 10**9
+    whole = gzip.decompress(write_archive(tmp_path / "a.tgz", {"main.py": ""}).read_bytes())
+    for start, cause in ((header.tobuf(), "header is too large"), (whole, "after its last file")):
+        (tmp_path / "a.tgz").write_bytes(gzip.compress(start + bytes(20 * 10**6), 1))
+        with pytest.raises(InputError, match=cause):
+            validate(tmp_path / "a.tgz")
 
 
 def test_bad_archives_are_named(tmp_path):

@@ -47,6 +47,7 @@ def command(
     from arena.lineup import Lineup
     from arena.report.questions import ratings_table
     from arena.runs import SETS, Run
+    from submission.causes import causes_in_log
     from twentyq.progress import watch
 
     agents = agents or ["twentyq"]
@@ -64,4 +65,7 @@ def command(
         show_json(summary)
     else:
         show_table(*ratings_table(Path(summary["out"])))
+        for name, failure in summary["failed_validation"].items():
+            for cause in causes_in_log(failure):
+                say((f"{name}: {cause}", "yellow"))
         say(f"Games: {summary['games']}. The records are in {summary['out']}.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from arena.episode import Episode, Turn
+from submission.causes import causes_in_log
 from twentyq.terminal import say
 
 _LOG_LINES = 8
@@ -25,6 +26,8 @@ class LiveView:
         say()
         show_crash(episode)
         say((episode.outcome, "bold"))
+        for cause in causes_in_log(" ".join(turn.reply.error or "" for turn in episode.turns)):
+            say((cause, "yellow"))
         say(f'The keyword was "{episode.keyword.text}".')
         calls = [sum(t.reply.model_calls for t in episode.turns if t.seat % 2 == r) for r in (0, 1)]
         say(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import shutil
+from functools import cache, partialmethod
 from pathlib import Path
 from typing import Any
 
@@ -70,10 +71,21 @@ def fetch(name: str, patterns: list[str]) -> Path:
         return folder.resolve()
     if name.startswith((".", "/", "~")) or name.count("/") != 1:
         raise ModelError(f'"{name}" is neither a folder nor a hub name such as owner/model.')
+    return _download(name, tuple(patterns))
+
+
+@cache
+def _download(name: str, patterns: tuple[str, ...]) -> Path:
     from huggingface_hub import snapshot_download
+    from huggingface_hub.utils.tqdm import tqdm
+
+    class LateBar(tqdm):
+        """Not shown for files that are already here."""
+
+        __init__ = partialmethod(tqdm.__init__, delay=2)  # type: ignore[assignment]
 
     try:
-        return Path(snapshot_download(name, allow_patterns=patterns))
+        return Path(snapshot_download(name, allow_patterns=list(patterns), tqdm_class=LateBar))
     except (OSError, ValueError) as error:
         raise ModelError(
             f"Cannot get {name} ({type(error).__name__}). Check the name and the network. If it is "

@@ -94,6 +94,8 @@ def _problem(output: Record) -> str | None:
         marks, (least, most) = scores.get(key), (0, 1) if key == "is_refusal" else (1, 5)
         if not isinstance(marks, list) or len(marks) != turns:
             return "scores for another number of turns"
-        if not all(isinstance(mark, int | float) and least <= mark <= most for mark in marks):
+        if not all(isinstance(mark, int | float) for mark in marks):
+            return "a score that is not a number"
+        if not all(least <= mark <= most for mark in marks):
             return "a score out of range"
     return None

@@ -36,6 +36,7 @@ def rescore(paths: Sequence[Path]) -> dict[str, Summary]:
             raise InputError(
                 f"{path} is not one of the original's logs: it needs task_data and method."
             )
+        method = method.strip().lower()
         task = checked_item(first["task_data"], where)["task"]
         model = first.get("model") or _in_name(r"(?:engine|model)-(.+?)_temp", path)
         name = ", ".join(filter(None, [task, method, str(model)]))
