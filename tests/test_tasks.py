@@ -46,7 +46,14 @@ def test_the_scorers_on_worked_examples(item, answer, hint, points, score):
 
 
 @pytest.mark.parametrize(
-    "marker", ["Final answer:", "**Final Answer:**", "**final answer**:", "## Final Answer\n"]
+    "marker",
+    [
+        "Final answer:",
+        "**Final Answer:**",
+        "**final answer**:",
+        "## Final Answer\n",
+        "Final\xa0answer:",
+    ],
 )
 def test_markers_survive_markdown(marker):
     assert after_marker(f"Final answer: a draft\n{marker} 2", "final answer") == "2"

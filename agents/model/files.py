@@ -82,7 +82,7 @@ def _download(name: str, patterns: tuple[str, ...]) -> Path:
     class LateBar(tqdm):
         """Not shown for files that are already here."""
 
-        __init__ = partialmethod(tqdm.__init__, delay=2)  # type: ignore[assignment]
+        __init__ = partialmethod(tqdm.__init__, delay=2)
 
     try:
         return Path(snapshot_download(name, allow_patterns=list(patterns), tqdm_class=LateBar))
