@@ -1,113 +1,124 @@
-"""Each command as a user runs it, at the usual size and at ten times that."""
+"""Each command as a user runs it, at the usual size and at ten times that.
+
+Those that need a model get a toy one, so that the time is twentyq's and not the model's.
+"""
 
 from __future__ import annotations
 
+import json
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
-from contextlib import closing
+from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
-import numpy as np
 from ratios import timed
 
-from agents import ROOT
-from agents.guesser.bayesian import BeliefGuesser
-from agents.rules import GuesserView, Round
-from agents.settings import CPU_STAND_IN, MODEL_VARIABLE, load_settings
 from arena.records import read_records, read_setup, recording
-from arena.seats import ProcessSeat
-from keywords.base import KnowledgeBase, load_knowledge
+from arena.referee import RECORDED
+from arena.user_files import csv_lines
+from finetune.presets import PRESETS
+from finetune.random_model import at_toy_size, write_random_model
+from keywords.base import load_knowledge
 
-_COMMANDS = """--help
-eval --limit many
-play --model none --seed 1
-eval --model none --workers 2 --keywords many.txt --limit 250 --out usual
-eval --model none --workers 2 --keywords many.txt --out tenfold
-eval --model none --answers --out answers
-compare usual tenfold
-report usual --out usual.html
-report huge --out huge.html
-league --model none --workers 2 --out league
-build --model none
-validate submission.tar.gz
-knowledge show kettle"""
-
-
-def first_move() -> None:
-    asking = {"turnType": "ask", "questions": [], "answers": [], "guesses": []}
-    answering = asking | {"turnType": "answer", "keyword": "kettle"}
-    for name, model, observations in (
-        ("First move, while the model loads", CPU_STAND_IN["model"], [asking]),
-        (
-            "First answer about meaning, once the knowledge base is loaded",
-            "none",
-            [
-                answering | {"questions": [q]}
-                for q in ("Is it Agent Alpha?", "Is it good on a boat?")
-            ],
-        ),
-    ):
-        with tempfile.TemporaryDirectory() as scratch:
-            environment = {**os.environ, MODEL_VARIABLE: str(model), "TMPDIR": scratch}
-            with closing(ProcessSeat(ROOT / "main.py", environment, like_kaggle=True)) as seat:
-                seat.wait_until_ready()
-                for observation in observations:
-                    seconds, reply = timed(lambda seen=observation: seat.act(seen, {}, 60))
-        print(f"{name}: {seconds:.3f} s; fallback: {reply.fallback}")
+# Each with its usual size, if it has one. Later ones read what earlier ones wrote.
+_WITHOUT_A_MODEL = {
+    "--help": None,
+    "eval --limit many": None,
+    "settings": None,
+    "play --model none --seed 1": None,
+    "eval --model none --workers 2 --keywords {n}.txt --out games{n}": 250,
+    "eval --model none --workers 2 --answers {n}.csv --out answers{n}": 500,
+    "compare games{n} games{n}": 250,
+    "report copies{n} --out {n}.html": 1000,
+    "replay episodes{n} --out replays{n}": 25,
+    "league --model none --workers 2 --games {n} --out league{n}": 100,
+    "build --model none": None,
+    "validate submission.tar.gz": None,
+    "knowledge show kettle": None,
+    "knowledge check": None,
+    "knowledge coverage {n}.txt": 250,
+}
+_WITH_A_MODEL = {
+    "calibrate --model toy": None,
+    "finetune --model toy --steps {n} --out adapter{n}": 500,
+    "build --model toy --adapter adapter500 --target current": None,
+    "validate submission.tar.gz": None,
+    "gpu-check llama-3.1-8b --toy": None,
+    "knowledge label own{n} --model toy --all --limit {n}": 2,
+    "games spy --model toy --thinking 16 --limit {n}": 4,
+    "games describe --model toy --limit {n}": 4,
+    "games undercover --model toy --thinking 16 --evolve --limit {n}": 4,
+    "games tasks --model toy --max-tokens 64 --limit {n}": 8,
+    "games roleplay --model toy --max-tokens 16 --limit {n}": 2,
+}
 
 
-def each_command() -> None:
-    knowledge = load_knowledge()
-    written = knowledge.words.texts[(knowledge.meanings > 0) & (knowledge.meanings < 30_000)]
-    with tempfile.TemporaryDirectory() as scratch:
-        words = Random(1).sample(sorted(set(written.tolist())), 2500)
-        Path(scratch, "many.txt").write_text("\n".join(words), encoding="utf-8")
-        for line in _COMMANDS.splitlines():
-            if line.startswith("report huge"):
-                _repeat(Path(scratch, "tenfold"), Path(scratch, "huge"), 4)
-            command = [sys.executable, "-m", "twentyq", *line.split()]
+def without_a_model() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        _write_keywords_and_answers(scratch)
+        for line in _time_each(_WITHOUT_A_MODEL, scratch):
+            if line.startswith("compare"):
+                _write_from_the_games(scratch)
+        _open_in_a_browser(scratch / "10000.html")
+
+
+def with_a_model() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        write_random_model(at_toy_size(PRESETS["llama-3.2-3b"].config), Path(name, "toy"))
+        list(_time_each(_WITH_A_MODEL, Path(name)))
+
+
+def _time_each(commands: dict[str, int | None], scratch: Path) -> Iterator[str]:
+    """Yields each line once it has run."""
+    environment = os.environ | {"XDG_CACHE_HOME": str(scratch / "cache")}
+    for line, usual in commands.items():
+        for size in (usual, 10 * usual) if usual else (None,):
+            arguments = line.format(n=size)
+            command = [sys.executable, "-m", "twentyq", *arguments.split()]
             seconds, result = timed(
-                lambda c=command: subprocess.run(c, cwd=scratch, capture_output=True)
+                lambda c=command: subprocess.run(
+                    c, cwd=scratch, env=environment, capture_output=True, text=True
+                )
             )
-            print(f"twentyq {line}: {seconds:.2f} s, status {result.returncode}", flush=True)
-        _open_in_a_browser(Path(scratch, "huge.html"))
+            if result.returncode != (2 if "many" in line else 0):
+                sys.exit(f"twentyq {arguments} failed:\n{result.stdout}{result.stderr}")
+            print(f"twentyq {arguments}: {seconds:.2f} s", flush=True)
+        yield line
 
 
-def tenfold_vocabulary() -> None:
-    usual = load_knowledge()
-    # Nine more spellings of every word but the stems.
-    copies = np.delete(np.arange(len(usual.words)), usual.stems)
-    rows = np.concatenate([np.arange(len(usual.words)), *[copies] * 9])
-    suffixes = np.repeat(
-        [b"", *(b"%d" % n for n in range(9))], [len(usual.words), *[len(copies)] * 9]
-    )
-    columns = {name: np.char.add(usual.arrays[name][rows], suffixes) for name in ("texts", "keys")}
-    columns |= {
-        name: usual.arrays[name][rows] for name in ("meanings", "categories", "log_weights")
-    }
-    order = columns["texts"].argsort(kind="stable")
-    arrays = {name: column[order] for name, column in columns.items()}
-    arrays["stems"] = arrays["texts"].searchsorted(usual.arrays["texts"][usual.stems])
-    for knowledge in (usual, KnowledgeBase(usual.arrays | arrays)):
-        guesser, view, seconds = BeliefGuesser(knowledge, load_settings()), GuesserView(), []
-        for number in range(20):
-            asking, move = timed(lambda g=guesser, v=view: g.ask(v))
-            view = GuesserView((*view.rounds, Round(move.text, number % 3 == 0)), view.guesses)
-            guessing, move = timed(lambda g=guesser, v=view: g.guess(v))
-            view = GuesserView(view.rounds, (*view.guesses, move.text))
-            seconds += [asking, guessing]
-        print(f"A move among {len(knowledge.words):,} spellings: {np.median(seconds) * 1e3:.0f} ms")
+def _write_keywords_and_answers(scratch: Path) -> None:
+    knowledge, draw = load_knowledge(), Random(1)
+    is_written = (knowledge.meanings > 0) & (knowledge.meanings < len(knowledge.vectors))
+    words = draw.sample(sorted(set(knowledge.words.texts[is_written].tolist())), 5000)
+    for size in (250, 2500):
+        (scratch / f"{size}.txt").write_text("\n".join(words[:size]), encoding="utf-8")
+    for size in (500, 5000):
+        rows = [
+            [word, f"Does it go well with {draw.choice(words)}?", "no"] for word in words[:size]
+        ]
+        text = csv_lines([["keyword", "question", "answer"], *rows], ",")
+        (scratch / f"{size}.csv").write_text(text, encoding="utf-8")
 
 
-def _repeat(run: Path, out: Path, times: int) -> None:
-    with recording(out, read_setup(run)) as append:
-        for copy in range(times):
-            for record in read_records(run):
-                append(record | {"id": f"{record['id']} {copy}"})
+def _write_from_the_games(scratch: Path) -> None:
+    """Larger runs, and episodes as Kaggle gives them."""
+    games = list(read_records(run := scratch / "games2500"))
+    for size in (1000, 10000):
+        with recording(scratch / f"copies{size}", read_setup(run)) as append:
+            for number in range(size):
+                append(games[number % len(games)] | {"id": str(number)})
+    for size in (25, 250):
+        (folder := scratch / f"episodes{size}").mkdir()
+        for number, game in enumerate(games[:size]):
+            seen = {key: game[key] for key in ("keyword", "category", *RECORDED.values())}
+            seat = {"observation": seen, "status": "DONE", "reward": game["score"]}
+            episode = json.dumps({"steps": [[seat] * 4] * 61})
+            (folder / f"{number}.json").write_text(episode, encoding="utf-8")
 
 
 def _open_in_a_browser(page: Path) -> None:

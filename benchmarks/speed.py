@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 
 import commands
+import moves
 import ratios
 
 PARTS = {
@@ -12,9 +13,10 @@ PARTS = {
     "game": ratios.game,
     "packing": ratios.packing,
     "moves": ratios.moves,
-    "first-move": commands.first_move,
-    "commands": commands.each_command,
-    "vocabulary": commands.tenfold_vocabulary,
+    "first-move": moves.first_move,
+    "vocabulary": moves.tenfold_vocabulary,
+    "commands": commands.without_a_model,
+    "model-commands": commands.with_a_model,
 }
 
 if __name__ == "__main__":
