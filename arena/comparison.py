@@ -6,7 +6,7 @@ from pathlib import Path
 
 from agents.rules import ROUNDS
 from arena import InputError
-from arena.records import differences, read_records, read_setup
+from arena.records import differences, read_records, read_setup, shortfall
 from arena.scores import Summary, paired
 
 
@@ -34,6 +34,7 @@ def compare(a: Path, b: Path) -> Summary:
     return {
         kind if kind in ("games", "answers") else "items": len(shared),
         "unpaired": len(first.keys() ^ second.keys()),
+        "unfinished": list(filter(None, map(shortfall, (a, b)))),
         **figures,
         "setup_changes": differences(setup_a, setup_b),
         "changed": [{"id": name, "a": first[name], "b": second[name]} for name in changed],

@@ -92,9 +92,9 @@ def play_league(run: Run, entered: int, keywords: Sequence[Keyword], games: int)
     folder, setup = run.place("league", sorted(map(astuple, keywords)))
     setup["entered"] = entered
     job = PlayMatch(run.lineup, run.seed, run.limits)
-    with recording(folder, setup) as append, run.working(job) as play:
+    wanted = entered + games
+    with recording(folder, setup, wanted) as append, run.working(job) as play:
         results = {r["id"]: _result(r) for r in read_records(folder)}
-        wanted = entered + games
         scores = [result["score"] for result in results.values()][:wanted]
         records = _play_all(
             play, results, everyone[:entered], everyone[entered:], keywords, games, run.seed

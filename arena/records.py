@@ -34,19 +34,16 @@ def read_setup(folder: Path) -> dict[str, Any]:
 
 
 def read_records(folder: Path) -> Iterator[Record]:
-    if not (folder / _RECORDS).exists():
-        return
-    with open(folder / _RECORDS, "rb") as file:
-        # A last line with no end was cut off by a kill, and counts as not played.
-        for number, line in enumerate(filter(lambda line: line.endswith(b"\n"), file), 1):
-            try:
-                record = dict(json.loads(line))
-                float(record["score"]), str(record["id"])
-            except (ValueError, LookupError, TypeError) as error:
-                raise InputError(
-                    f"{file.name}:{number} is damaged. Delete that line to have it played again."
-                ) from error
-            yield record
+    for number, line in enumerate(_whole_lines(folder), 1):
+        try:
+            record = dict(json.loads(line))
+            float(record["score"]), str(record["id"])
+        except (ValueError, LookupError, TypeError) as error:
+            raise InputError(
+                f"{folder / _RECORDS}:{number} is damaged. Delete that line to have it played "
+                "again."
+            ) from error
+        yield record
 
 
 def read_games(folder: Path) -> Iterator[Record]:
@@ -63,7 +60,20 @@ def read_games(folder: Path) -> Iterator[Record]:
 def run_folders(folder: Path) -> list[Path]:
     """The folder itself, or the runs that it holds."""
     inside = sorted(path.parent for path in folder.glob(f"*/{_RUN}"))
-    return [folder] if (folder / _RUN).exists() or not inside else inside
+    return [folder] if _is_run(folder) or not inside else inside
+
+
+def shortfall(folder: Path) -> str | None:
+    """Says so, if a run was cut short."""
+    wanted = json.loads((folder / _RUN).read_bytes()).get("wanted", 0)
+    if (count := sum(1 for _ in _whole_lines(folder))) < wanted:
+        return f"{folder.resolve().name} is unfinished: it has {count} of {wanted} results."
+    return None
+
+
+def is_foreign(folder: Path) -> bool:
+    """Whether it holds files, but no run."""
+    return folder.is_file() or (_has_other_files(folder) and not _is_run(folder))
 
 
 def differences(a: dict[str, Any], b: dict[str, Any]) -> list[str]:
@@ -71,14 +81,18 @@ def differences(a: dict[str, Any], b: dict[str, Any]) -> list[str]:
 
 
 @contextmanager
-def recording(folder: Path, setup: dict[str, Any]) -> Iterator[Callable[[Record], None]]:
-    """Claims the folder for this setup, and yields a function that appends a record."""
+def recording(
+    folder: Path, setup: dict[str, Any], wanted: int = 0
+) -> Iterator[Callable[[Record], None]]:
+    """Claims the folder for this setup, and yields a function that appends a record.
+
+    Until it has `wanted` records, the run counts as unfinished.
+    """
     if folder.is_file():
         raise InputError(f"--out needs a folder, and {folder} is a file.")
     folder.mkdir(parents=True, exist_ok=True)
     # A run that failed before it produced anything leaves the folder free.
-    has_output = any(path.name not in (_RUN, _RECORDS) for path in folder.glob("[!.]*"))
-    is_used = next(read_records(folder), None) or (has_output and (folder / _RUN).exists())
+    is_used = next(read_records(folder), None) or (_has_other_files(folder) and _is_run(folder))
     if is_used and (changes := differences(read_setup(folder), setup)):
         changes = [change for change in changes if change.startswith("kind:")] or changes
         raise InputError(
@@ -91,9 +105,8 @@ def recording(folder: Path, setup: dict[str, Any]) -> Iterator[Callable[[Record]
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError as error:
             raise InputError(f"Another run is writing to {folder}. Wait for it to end.") from error
-        write_json(folder / _RUN, stamp | {"setup": setup})
-        file.seek(0)
-        file.truncate(sum(len(line) for line in file if line.endswith(b"\n")))
+        write_json(folder / _RUN, stamp | {"setup": setup, "wanted": wanted})
+        file.truncate(sum(map(len, _whole_lines(folder))))
 
         def append(record: Record) -> None:
             file.write(json.dumps(stamp | record).encode() + b"\n")
@@ -115,3 +128,18 @@ def write_text(path: Path, text: str) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _whole_lines(folder: Path) -> Iterator[bytes]:
+    """A last line with no end was cut off by a kill, and counts as not played."""
+    if (folder / _RECORDS).exists():
+        with open(folder / _RECORDS, "rb") as file:
+            yield from (line for line in file if line.endswith(b"\n"))
+
+
+def _is_run(folder: Path) -> bool:
+    return (folder / _RUN).exists()
+
+
+def _has_other_files(folder: Path) -> bool:
+    return any(path.name not in (_RUN, _RECORDS) for path in folder.glob("[!.]*"))

@@ -46,7 +46,7 @@ class Run:
         lineup = self.lineup
         if lineup.roles["partner"].name == "sheet":
             lineup = replace(lineup, sheet=lineup.sheet or folder.absolute() / "sheet.csv")
-        with recording(folder, setup) as append:
+        with recording(folder, setup, len(chosen)) as append:
             sheet = lineup.sheet and Sheet(lineup.sheet)
             path = folder / _SUSPENDED
             suspended = json.loads(path.read_bytes()) if path.exists() else {}
@@ -65,7 +65,7 @@ class Run:
         chosen = sample({row.id: row for row in rows}, self.seed, self.limit)
         folder, setup = self.place("answers", sorted((row.id, row.yes) for row in rows))
         job = AnswerRow(self.lineup, self.seed, self.limits)
-        with recording(folder, setup) as append, closing(job):
+        with recording(folder, setup, len(chosen)) as append, closing(job):
             self._work(job, chosen, folder, append)
         return _summary(summarize_answers, folder, chosen)
 

@@ -22,7 +22,7 @@ from agents.settings import Settings, has_gpu
 from arena import InputError
 from arena.calibration import calibrate, stored
 from arena.hashes import hash_of
-from arena.records import recording, write_json
+from arena.records import is_foreign, recording, write_json
 from arena.scores import paired
 from finetune.curriculum import Curriculum
 from finetune.curve import draw_losses
@@ -62,7 +62,7 @@ def tune(
     recipe, name = recipe or Recipe(), hub_name(settings.model)
     if settings.adapter:
         raise InputError("Tuning starts from the plain model. Remove the adapter setting.")
-    if out.is_file() or (any(out.glob("*")) and not (out / "run.json").exists()):
+    if is_foreign(out):
         raise InputError(f"{out} is in use. Give --out a new or empty folder.")
     machine = this_machine()
     needed = check_fit(name, "training", machine, recipe.rank)

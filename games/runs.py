@@ -78,7 +78,7 @@ class Run:
             with self.cast.running(), working(_Job(game, self.cast, self.seed), workers) as play:
                 yield play
 
-        with recording(folder, setup) as append:
+        with recording(folder, setup, len(chosen)) as append:
             notice = prepare(folder) if prepare else lambda record: None
 
             def keep(record: Record) -> None:

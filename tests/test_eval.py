@@ -13,6 +13,7 @@ from helpers import SMALL_MODEL, ends_soon, observation, run_twentyq
 
 from arena import InputError
 from arena.cache import CachedModel, _database
+from arena.comparison import compare
 from arena.environment import DirectGame, kaggle
 from arena.episode import Keyword, Reply
 from arena.partners import simulated
@@ -128,6 +129,17 @@ def test_a_run_that_produced_nothing_leaves_its_folder_free(tmp_path):
         recording(tmp_path, {"kind": "games", "seed": 3}),
     ):
         pass
+
+
+def test_a_run_that_was_cut_short_does_not_pass_for_whole(tmp_path):
+    evaluate("--limit 3 --out run")
+    assert compare(tmp_path / "run", tmp_path / "run")["unfinished"] == []
+    records = tmp_path / "run" / "records.jsonl"
+    records.write_bytes(records.read_bytes()[:-9])
+    warning = "run is unfinished: it has 2 of 3 results."
+    assert warning in run_twentyq("compare", "run", "run").stdout
+    assert warning in run_twentyq("report", "run").stdout
+    assert warning in (tmp_path / "report.html").read_text()
 
 
 def test_results_do_not_depend_on_the_workers(tmp_path):

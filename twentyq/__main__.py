@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import errno
 import logging
+import os
 import signal
 import sys
 
@@ -78,7 +80,9 @@ def main() -> None:
     except KnowledgeError as error:
         sys.exit("\n".join(f"Error: {printable(line)}" for line in str(error).splitlines()))
     except (InputError, ModelError, PromptError, SettingsError, OSError, SafetensorError) as error:
-        sys.exit(f"Error: {printable(str(error))}")
+        is_full = os.strerror(errno.ENOSPC) in str(error)
+        advice = ". Free some, here or in TMPDIR, then run the same command." * is_full
+        sys.exit(f"Error: {printable(str(error))}{advice}")
 
 
 if __name__ == "__main__":

@@ -27,6 +27,8 @@ def command(
         return
     kind = next(iter(result))
     say(f"{result[kind]} paired {kind}; {result['unpaired']} are in one run only.")
+    for warning in result["unfinished"]:
+        say((warning, "yellow"))
     for change in result["setup_changes"]:
         say((f"  {change}", "dim"))
     for name, style in (

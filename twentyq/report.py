@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from arena import InputError
-from twentyq.terminal import say
+from twentyq.terminal import say, show_table
 
 
 def command(
@@ -21,9 +21,9 @@ def command(
     if out.is_dir() or out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--out needs a file name that ends in .html, not {out}.")
 
-    from arena.records import GAME_KINDS, read_setup, run_folders
+    from arena.records import GAME_KINDS, read_setup, run_folders, shortfall
     from arena.report import questions
-    from arena.report.page import Page
+    from arena.report.page import Page, Table
     from games.report import GAMES, add_runs
 
     runs = {run: read_setup(run)["kind"] for folder in folders for run in run_folders(folder)}
@@ -37,6 +37,10 @@ def command(
             add(page, chosen)
     if not any(table.rows for table in page.tables):
         raise InputError(f"{folders[0]} has no finished games. Run `twentyq eval` first.")
+    if unfinished := [[text] for text in map(shortfall, runs) if text]:
+        advice = "The first games to end may be the easy ones. Run the same command to go on."
+        page.tables.insert(0, table := Table("Unfinished", ["Run"], unfinished, advice))
+        show_table(*table)
     out.parent.mkdir(parents=True, exist_ok=True)
     page.write(out)
     say(f"Wrote {out}.")

@@ -9,7 +9,7 @@ import typer
 
 from arena import InputError
 from arena.hashes import hash_of
-from arena.records import Record
+from arena.records import Record, is_foreign
 from games import DATA
 from games.roleplay import CRITERIA
 from twentyq import options
@@ -59,7 +59,7 @@ def roleplay(
     from games.roleplay.results import write_results
     from games.roleplay.settings import read_providers, read_scenes
 
-    if out and any(out.glob("judge_*.json")) and not (out / "run.json").exists():
+    if out and any(out.glob("judge_*.json")) and is_foreign(out):
         raise InputError(f"{out} holds results that could be overwritten. Give a new folder in it.")
     named = read_providers(providers) if providers else {}
 
