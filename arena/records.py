@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import fcntl
 import json
 import os
 from collections.abc import Callable, Iterator
@@ -10,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from agents.model.process import try_lock
 from arena import InputError
 from arena.hashes import hash_of
 
@@ -101,10 +101,8 @@ def recording(
         )
     stamp = {"format": FORMAT, "hash": hash_of(setup)}
     with open(folder / _RECORDS, "a+b") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError as error:
-            raise InputError(f"Another run is writing to {folder}. Wait for it to end.") from error
+        if not try_lock(file.fileno()):
+            raise InputError(f"Another run is writing to {folder}. Wait for it to end.")
         write_json(folder / _RUN, stamp | {"setup": setup, "wanted": wanted})
         file.truncate(sum(map(len, _whole_lines(folder))))
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 import re
-import tempfile
-from collections.abc import Callable
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -14,6 +15,7 @@ import prompts
 from agents import ROOT
 from agents.model.adapters import with_local_files
 from agents.model.files import find_model, read_json
+from agents.model.process import try_lock
 from agents.settings import AUTO, NO_MODEL, SHIPPED, Settings
 from arena import InputError
 from arena.archives import MAX_ARCHIVE_BYTES
@@ -44,9 +46,8 @@ def build(
     if settings.adapter and merged is None:
         raise InputError("Merge the adapter first, with finetune.merge.")
     files = _source_files(settings)
-    # Beside the output, so that the last step is a rename.
-    with tempfile.TemporaryDirectory(prefix=".twentyq-build-", dir=out.parent) as scratch:
-        stage = Path(scratch, "stage")
+    with _scratch_beside(out) as scratch:
+        stage = scratch / "stage"
         (stage / "agents").mkdir(parents=True)
         has_model = settings.model != NO_MODEL
         if has_model:
@@ -76,10 +77,25 @@ def build(
         _check_for_tokens(files)
         say("Packing")
         (stage / MANIFEST).write_text(_manifest(settings, target, files), encoding="utf-8")
-        draft = Path(scratch, "draft")
+        draft = scratch / "draft"
         pack(files | {MANIFEST: stage / MANIFEST}, draft)
         _check_size(draft.stat().st_size)
         draft.replace(out)
+
+
+@contextmanager
+def _scratch_beside(out: Path) -> Iterator[Path]:
+    """So that the last step is a rename. It clears away the gigabytes that a killed build left."""
+    folder = out.with_name(f".{out.name}.building")
+    folder.mkdir(exist_ok=True)
+    with open(folder / "lock", "wb") as lock:
+        if not try_lock(lock.fileno()):
+            raise InputError(f"Another build is writing {out}. Wait for it to end.")
+        try:
+            shutil.rmtree(folder / "stage", ignore_errors=True)
+            yield folder
+        finally:
+            shutil.rmtree(folder)
 
 
 def _source_files(settings: Settings) -> dict[str, Path]:

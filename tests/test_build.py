@@ -1,3 +1,4 @@
+import fcntl
 import json
 import os
 import re
@@ -116,3 +117,17 @@ def test_an_installed_wheel_plays_and_builds_the_same_archive(settings, tmp_path
     run_twentyq("build", "--model", "none", **options)
     build(settings, SANDBOX, tmp_path / "here.tar.gz")
     assert read_archive(tmp_path / "submission.tar.gz") == read_archive(tmp_path / "here.tar.gz")
+
+
+def test_a_killed_builds_leftovers_are_cleared_but_a_running_ones_are_not(settings, tmp_path):
+    out, scratch = tmp_path / "a.tar.gz", tmp_path / ".a.tar.gz.building"
+    (scratch / "stage").mkdir(parents=True)
+    (scratch / "stage" / "stale").touch()
+    with open(scratch / "lock", "wb") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        with pytest.raises(InputError, match="Another build"):
+            build(settings, CURRENT, out)
+    assert (scratch / "stage" / "stale").exists()
+    build(settings, CURRENT, out)
+    assert list(tmp_path.iterdir()) == [out]
+    assert "stale" not in read_archive(out)

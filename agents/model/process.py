@@ -41,7 +41,7 @@ class ModelProcess:
     def start(self) -> None:
         """Begins loading in the background, unless a process is running or loading has failed."""
         with open(self.folder / _LOCK, "a+b") as lock:
-            if not _try_lock(lock.fileno()) or "error" in read_status(self.folder):
+            if not try_lock(lock.fileno()) or "error" in read_status(self.folder):
                 return
             if self._starts == _MAX_STARTS:
                 raise ModelError(f"The model's process stopped {_MAX_STARTS} times; giving it up.")
@@ -100,7 +100,7 @@ class ModelProcess:
         """The running process, whoever started it."""
         with open(self.folder / _LOCK, "a+b") as lock:
             lock.seek(0)
-            return None if _try_lock(lock.fileno()) else int(lock.read() or 0) or None
+            return None if try_lock(lock.fileno()) else int(lock.read() or 0) or None
 
     def close(self) -> None:
         """Stops the process, if this object started it."""
@@ -146,7 +146,7 @@ def exit_with_owner() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _try_lock(descriptor: int) -> bool:
+def try_lock(descriptor: int) -> bool:
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
