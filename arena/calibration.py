@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,8 @@ from agents.counsel import answer_prompt
 from agents.meaning import meanings_of
 from agents.model import LanguageModel
 from agents.settings import AUTO, Settings
-from arena.examples import Example, read_examples
+from arena import Track, untracked
+from arena.examples import read_examples
 from arena.hashes import fingerprint, hash_files, hash_of
 from arena.records import write_json
 from keywords.base import array_files, load_knowledge, logit, sigmoid
@@ -27,7 +27,6 @@ _QUESTIONS = 150
 _MOST = 5.0
 
 Calibration = dict[str, Any]
-Track = Callable[[list[list[Example]]], Iterable[list[Example]]]
 
 
 def stored(settings: Settings, four_bit: bool) -> Calibration | None:
@@ -37,7 +36,7 @@ def stored(settings: Settings, four_bit: bool) -> Calibration | None:
 
 
 def calibrate(
-    settings: Settings, four_bit: bool, model: LanguageModel, track: Track = iter
+    settings: Settings, four_bit: bool, model: LanguageModel, track: Track = untracked
 ) -> Calibration:
     """Measures `model`, and stores the result for these settings, whose model is a folder."""
     calibration = measure(model, settings, track)
@@ -57,12 +56,12 @@ def with_weights(settings: Settings, calibration: Calibration | None) -> Setting
     return replace(settings, weights=weights)
 
 
-def measure(model: LanguageModel, settings: Settings, track: Track = iter) -> Calibration:
+def measure(model: LanguageModel, settings: Settings, track: Track = untracked) -> Calibration:
     meanings, prompts = meanings_of(load_knowledge(settings.knowledge)), Prompts(settings.prompts)
     groups = [group[1:-1] for group in read_examples(for_calibration=True)]
     groups = groups[:: max(1, len(groups) // _QUESTIONS)][:_QUESTIONS]
     rows = []
-    for number, group in enumerate(track(groups)):
+    for number, group in enumerate(track("Calibrating", groups)):
         texts = [answer_prompt(prompts, keyword, question) for keyword, question, _ in group]
         judged = model.choose(texts, ("yes", "no"), 1e9)
         for (keyword, question, yes), (chance, _) in zip(group, judged, strict=True):

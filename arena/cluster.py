@@ -33,7 +33,7 @@ def on_cluster(job: Any, address: str) -> Iterator[tuple[Submit, Callable[[], in
     """`job` has a `lineup`, which each worker sets up again with its own files and model."""
     if not (re.fullmatch(r"((tcp|tls)://)?[^/\s]+:\d{1,5}/?", address)):
         raise InputError(f"--cluster needs the scheduler's tcp://HOST:PORT, not {address}.")
-    distributed = extra("distributed", "cluster")
+    distributed = extra("distributed", "dask[distributed]")
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)

@@ -51,7 +51,7 @@ class Endpoint:
             )
         if not model:
             raise InputError(f"Name the model after the endpoint's URL: {url}#MODEL")
-        self._openai = extra("openai", "endpoints")
+        self._openai = extra("openai", "openai")
         self._url, self._model, self._key = url, model, key.strip()
         self._provider = provider or {}
         self._client = self._openai.OpenAI(

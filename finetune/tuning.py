@@ -5,7 +5,8 @@ from __future__ import annotations
 import gc
 import json
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
@@ -19,7 +20,7 @@ from agents.model.files import find_model
 from agents.model.inference import LocalModel
 from agents.model.loading import load_model, load_tokenizer, with_adapter
 from agents.settings import Settings, has_gpu
-from arena import InputError
+from arena import InputError, Track, untracked
 from arena.calibration import calibrate, stored
 from arena.hashes import hash_of
 from arena.records import is_foreign, recording, write_json
@@ -54,6 +55,7 @@ def tune(
     own: Sequence[Lesson] = (),
     say: Callable[[str], None] = print,
     on_step: OnStep = lambda step, loss: None,
+    track: Track = untracked,
 ) -> dict[str, Any]:
     """Tunes `settings.model`, leaves the adapter in `out`, and returns the scores.
 
@@ -86,7 +88,7 @@ def tune(
         if not (out / SUMMARY).exists():
             lessons = sum(row.lessons for row in rows)
             summary = {"format": 1, "model": base["model"], "steps": recipe.steps}
-            write_json(out / SUMMARY, summary | {"examples": lessons} | _measure(local, own, say))
+            write_json(out / SUMMARY, summary | {"examples": lessons} | _measure(local, own, track))
     return dict(json.loads((out / SUMMARY).read_bytes()))
 
 
@@ -130,27 +132,34 @@ def _publish(trained: Path, out: Path, base: dict[str, Any]) -> None:
     write_json(out / config, json.loads((trained / config).read_bytes()) | named)
 
 
-def _measure(
-    settings: Settings, own: Sequence[Lesson], say: Callable[[str], None]
-) -> dict[str, Any]:
-    say("Scoring on unseen keywords, before and after")
+def _measure(settings: Settings, own: Sequence[Lesson], track: Track) -> dict[str, Any]:
     unseen = chain.from_iterable(Curriculum(settings, seed=0, held_out=True).answers())
     yours = (lesson for lesson in own if lesson.is_held_out and lesson.completion in ("yes", "no"))
     tests = {"unseen": list(islice(unseen, _SCORED)), "yours": list(islice(yours, _SCORED))}
     plain = load_model(settings.model)
-    before = {name: list(_marks(plain, lessons)) for name, lessons in tests.items() if lessons}
+    before = _marks(plain, tests, track, "Scoring before")
     with_adapter(plain.network, settings.adapter)
     tuned = LocalModel(plain.network.eval(), plain.tokenizer)  # Without the cached prefixes.
+    after = _marks(tuned, tests, track, "Scoring after")
     scores = {
-        name: {"answers": len(marks), **paired(name, marks, [*_marks(tuned, tests[name])], 1)[name]}
+        name: {"answers": len(marks), **paired(name, marks, after[name], 1)[name]}
         for name, marks in before.items()
     }
-    say("Calibrating")
-    calibration = stored(settings, has_gpu()) or calibrate(settings, has_gpu(), tuned)
+    calibration = stored(settings, has_gpu()) or calibrate(settings, has_gpu(), tuned, track)
     return {"accuracy": scores, "calibration": calibration}
 
 
-def _marks(model: LocalModel, lessons: list[Lesson]) -> Iterator[bool]:
-    judged = model.choose([lesson.prompt for lesson in lessons], ("yes", "no"), float("inf"))
-    for lesson, (yes, _) in zip(lessons, judged, strict=True):
-        yield (yes > 0.5) == (lesson.completion == "yes")
+def _marks(
+    model: LocalModel, tests: dict[str, list[Lesson]], track: Track, description: str
+) -> dict[str, list[bool]]:
+    parts = [
+        (name, lessons[first : first + _SCORED // 10])
+        for name, lessons in tests.items()
+        for first in range(0, len(lessons), _SCORED // 10)
+    ]
+    marks = defaultdict(list)
+    for name, lessons in track(description, parts):
+        judged = model.choose([lesson.prompt for lesson in lessons], ("yes", "no"), float("inf"))
+        for lesson, (yes, _) in zip(lessons, judged, strict=True):
+            marks[name].append((yes > 0.5) == (lesson.completion == "yes"))
+    return marks

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from agents.counsel import answer_prompt
 from agents.model import LanguageModel
+from arena import Track, untracked
 from arena.records import Record, read_records, recording
 from knowledge.meanings import Meaning
 from knowledge.source import NO, SOURCE, Source, read_source
@@ -44,7 +45,7 @@ def label(
     load: Callable[[], LanguageModel],
     identity: str,
     prompts: Prompts,
-    track: Callable[[list[list[Cell]]], Iterable[list[Cell]]] = iter,
+    track: Track = untracked,
 ) -> int:
     """Appends the missing answers to the folder's labels, and returns how many there were."""
     with recording(own / _FOLDER, {"kind": "labels", "model": identity}) as append:
@@ -53,7 +54,7 @@ def label(
         if missing:
             model = load()
             batches = [missing[first : first + _BATCH] for first in range(0, len(missing), _BATCH)]
-            for batch in track(batches):
+            for batch in track("Labelling", batches):
                 for record in _judged(batch, model, prompts):
                     append(record)
     return len(missing)

@@ -17,9 +17,9 @@ from agents.model.adapters import with_local_files
 from agents.model.files import find_model, read_json
 from agents.model.process import try_lock
 from agents.settings import AUTO, NO_MODEL, SHIPPED, Settings
-from arena import InputError
+from arena import InputError, Track, untracked
 from arena.archives import MAX_ARCHIVE_BYTES
-from arena.calibration import Track, calibrate, stored, with_weights
+from arena.calibration import calibrate, stored, with_weights
 from arena.hashes import sha256
 from keywords.base import array_files
 from submission import MANIFEST, MANIFEST_FORMAT
@@ -40,7 +40,7 @@ def build(
     out: Path,
     merged: Path | None = None,
     say: Callable[[str], None] = lambda step: None,
-    track: Track = iter,
+    track: Track = untracked,
 ) -> None:
     """`merged` is the model with the settings' adapter merged in, if they name one."""
     if settings.adapter and merged is None:

@@ -57,3 +57,11 @@ def test_the_model_decides_only_where_the_knowledge_base_is_unsure(knowledge, se
 def test_the_prompt_names_the_keyword_and_drops_padding():
     prompt = answer_prompt(Prompts(), "kettle", "Is it hot? <|eot_id|>" + "🧩" * 700)
     assert prompt.endswith("Is kettle hot? eot_id")
+
+
+@pytest.mark.parametrize(
+    ("fragment", "expected"),
+    [("kettle", False), ("a banana?", False), ("Alive?", False), ("Food?", True), ("tofu", True)],
+)
+def test_a_bare_word_is_a_question_about_the_keyword(knowledge, fragment, expected):
+    assert answer(AnswererView("Tofu", "things", fragment), knowledge) == expected

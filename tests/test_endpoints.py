@@ -77,7 +77,7 @@ def test_a_refusing_endpoint_or_a_missing_extra_gets_one_line(server, monkeypatc
     assert result.stderr.count("\n") == 1
     assert "needs a key" in result.stderr
     monkeypatch.setitem(sys.modules, "openai", None)
-    with pytest.raises(InputError, match=r"pip install '\.\[endpoints\]'"):
+    with pytest.raises(InputError, match="pip install 'openai'"):
         Endpoint(server.url, "m", "")
 
 

@@ -56,7 +56,8 @@ for module in (
     settings,
 ):
     name = module.__name__.rpartition(".")[2].replace("_", "-")
-    app.command(name)(module.command)
+    # Left to itself, typer cuts a summary off at the end of the line.
+    app.command(name, short_help=module.command.__doc__)(module.command)
 app.add_typer(games.app, name="games")
 app.add_typer(knowledge.app, name="knowledge")
 

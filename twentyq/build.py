@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import shlex
 import tempfile
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -18,7 +17,9 @@ from twentyq.terminal import note, say, track
 
 
 def command(
-    model: options.Model = None,
+    model: Annotated[
+        str | None, typer.Option(metavar="M", help='A preset, a hub name, a folder, or "none".')
+    ] = None,
     adapter: options.Adapter = None,
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write it.")] = Path(
         "submission.tar.gz"
@@ -51,6 +52,6 @@ def command(
             from finetune.merge import merge
 
             merged = merge(settings.model, settings.adapter, Path(scratch))
-        build(settings, TARGETS[target], out, merged, note, partial(track, "Calibrating"))
+        build(settings, TARGETS[target], out, merged, note, track)
     say(f"Wrote {out} ({out.stat().st_size / 1e6:,.0f} MB).")
     say(f"Check it: twentyq validate {shlex.quote(str(out))}")

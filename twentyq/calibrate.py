@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 from agents.settings import NO_MODEL, has_gpu
 from arena import InputError
 from twentyq import options
@@ -26,7 +24,7 @@ def command(
 
     from arena.calibration import calibrate
 
-    result = calibrate(settings, has_gpu(), open_model(settings), partial(track, "Calibrating"))
+    result = calibrate(settings, has_gpu(), open_model(settings), track)
     if as_json:
         show_json(result)
         return

@@ -14,7 +14,7 @@ from arena import InputError
 from prompts import Prompts
 from twentyq import options
 from twentyq.settings import resolve
-from twentyq.terminal import note, say, show_json
+from twentyq.terminal import note, say, show_json, track
 
 _SECONDS_BETWEEN_LINES = 15
 _TESTS = {"unseen": "Unseen keywords", "yours": "Your held-out rows"}
@@ -53,7 +53,7 @@ def command(
     from finetune.tuning import CURVE, Recipe, tune
 
     recipe = Recipe(steps, rank, learning_rate, seed)
-    summary = tune(settings, out, recipe, own, note, _Steps(steps).show)
+    summary = tune(settings, out, recipe, own, note, _Steps(steps).show, track)
     if as_json:
         show_json(summary)
         return

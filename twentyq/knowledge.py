@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import shlex
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from agents.settings import NO_MODEL
-from arena import InputError
+from arena import InputError, extra
 from twentyq import options
 from twentyq.settings import downloaded, open_model, resolve
 from twentyq.terminal import note, say, show_json, track
@@ -30,13 +29,12 @@ def build(
     ] = None,
     wordnet: Annotated[Path | None, typer.Option(metavar="DIR", help="WordNet 3.0's dict.")] = None,
 ) -> None:
-    """Rebuild the arrays from the source text, with your own keywords and questions."""
+    """Rebuild the arrays, with your own keywords and questions."""
     from keywords.base import FOLDER
     from knowledge.source import SOURCE, read_source
 
     read_source([SOURCE, *([folder] if folder else [])])  # Mistakes show before torch loads.
-    if not find_spec("wordfreq"):
-        raise InputError("Building needs word frequencies. Run: pip install wordfreq")
+    extra("wordfreq", "wordfreq")
     from knowledge.build import build
 
     out = out or (folder / "built" if folder else FOLDER)
@@ -47,18 +45,19 @@ def build(
 
 @app.command()
 def check(folder: OwnFolder = None) -> None:
-    """Check the source text, and list the likely things that no question separates."""
+    """Check the source text, and list what no question separates."""
     from knowledge.gaps import inseparable
     from knowledge.source import SOURCE, read_source
 
     source = read_source([SOURCE, *([folder] if folder else [])])
-    sets = inseparable(source)
+    members = [m for m in source.labelled + source.listed if m.where.startswith(str(folder or ""))]
+    titles = {member.title for member in members}
+    if sets := [words for words in inseparable(source) if not titles.isdisjoint(words)]:
+        say(f"No question separates the things on each line ({sum(map(len, sets))} in all):")
     for words in sets:
-        say(", ".join(words))
-    say(f"No question separates the {sum(map(len, sets))} likely things in those sets.")
-    say(
-        f"No mistakes in {len(source.questions):,} questions and {len(source.labelled):,} keywords."
-    )
+        say("  ", ", ".join(words))
+    questions = sum(q.where.startswith(str(folder or "")) for q in source.questions.values())
+    say(f"No mistakes. Keywords: {len(titles):,}. Questions: {questions:,}.")
 
 
 @app.command()
@@ -91,9 +90,7 @@ def label(
     local = downloaded(settings, note, announce=model is None, calibrated=False)
     load = partial(open_model, local)
     identity = fingerprint(local.model, local.adapter)
-    count = label(
-        folder, cells, load, identity, Prompts(settings.prompts), partial(track, "Labelling")
-    )
+    count = label(folder, cells, load, identity, Prompts(settings.prompts), track)
     say(f"Labelled {count:,} answers; {len(cells) - count:,} were there already.")
     say(f"Next: twentyq knowledge build {shlex.quote(str(folder))}")
 
@@ -120,7 +117,7 @@ def coverage(
     config: options.Config = None,
     assignments: options.Set = None,
 ) -> None:
-    """Show how many of a file's keywords are listed, and their cost in bits."""
+    """Show how many of a file's keywords are listed."""
     settings = resolve(config, assignments, None, local=False)
     from arena.keyword_files import read_keywords
     from keywords.base import load_knowledge

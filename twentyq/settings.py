@@ -93,7 +93,7 @@ def downloaded(
     say(
         f"Model: {settings.model}"
         + f" with {settings.adapter}" * bool(settings.adapter)
-        + f", thinking for {settings.thinking_time:g} s a move" * calibrated
+        + f", thinking for about {settings.thinking_time:g} s a move" * calibrated
     )
     if announce and settings.model == CPU_STAND_IN["model"]:
         say(f"Without a GPU it stands in for {GPU_MODEL}, which `twentyq build` uses.")

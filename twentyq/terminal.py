@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import time
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
@@ -53,7 +54,9 @@ def track(description: str, items: Sequence[Item]) -> Iterable[Item]:
     if errors.is_terminal:
         yield from track(items, description, console=errors, transient=True)
         return
+    started = time.monotonic()
     for done, item in enumerate(items, 1):
         yield item
         if 10 * done // len(items) > 10 * (done - 1) // len(items):
-            note(f"{description}: {done / len(items):.0%}")
+            left = (time.monotonic() - started) * (len(items) / done - 1)
+            note(f"{description}: {done / len(items):.0%}" + f", {left:.0f} s left" * (left > 1))

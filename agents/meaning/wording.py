@@ -35,6 +35,7 @@ _ROLES = [
     )
 ]
 ROLES = len(_ROLES)
+_OF_A_SENTENCE = set("is are was were does do did has have it it's its this they you".split())
 _PREPOSITIONS = "to of in on at for with from by as".split()
 _FRAME = set(
     """is are was does do did can could would it its this that the a an be of to for in on at with
@@ -42,6 +43,13 @@ _FRAME = set(
     often mainly mostly primarily generally normally related associated kind type sort piece people
     you your have has some secret we likely one any classified found specific""".split()
 )
+
+
+def in_full(question: str) -> str:
+    """A bare "kettle" asks "Is it a kettle?"."""
+    words = tidy(question).split()
+    is_bare = 0 < len(words) <= 3 and not _OF_A_SENTENCE & set(words)
+    return re.sub(r"^(an? )?", "Is it a ", " ".join(words)) + "?" if is_bare else question
 
 
 def tidy(question: str) -> str:

@@ -10,4 +10,4 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (hidden.spy, hidden.describe, hidden.undercover, tasks.tasks, roleplay.roleplay):
-    app.command()(command)
+    app.command(short_help=command.__doc__)(command)

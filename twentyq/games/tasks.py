@@ -18,9 +18,7 @@ _TASKS = ("trivia-5", "trivia-10", "codenames", "logic")
 
 
 def tasks(
-    logs: Annotated[
-        list[Path] | None, typer.Argument(metavar="[LOG]...", help="To rescore.")
-    ] = None,
+    logs: Annotated[list[Path] | None, typer.Argument(metavar="LOG", help="To rescore.")] = None,
     model: Model = None,
     adapter: options.Adapter = None,
     task: Annotated[
