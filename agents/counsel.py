@@ -7,12 +7,13 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from agents.model import LanguageModel
+from agents.model import LanguageModel, Writing
 from agents.rules import GuesserView
 from agents.settings import Settings
 from keywords.matching import plain
 from prompts import Prompts
 
+END_OF_QUESTION = r"\?"
 _SUBJECT = re.compile(r"\b(it|the (secret )?(key ?word|person))\b(?!')", re.IGNORECASE)
 _QUESTION = re.compile(
     r"\b(?:Is|Are|Was|Were|Does|Do|Did|Can|Could|Would|Has|Have) \w+ [^?.!\n]{3,200}\?"
@@ -32,13 +33,18 @@ class Counsel:
         return [yes for yes, _ in self.model.choose(prompts, ("yes", "no"), seconds)]
 
     def write(
-        self, prompt: str, start: str, max_tokens: int, share: float = 1.0, attempt: int = 0
+        self,
+        prompt: str,
+        start: str,
+        max_tokens: int,
+        share: float = 1.0,
+        attempt: int = 0,
+        enough: str = "",
     ) -> str:
         """Seeded by the prompt, so that the same observation gets the same text."""
         seed = zlib.crc32(prompt.encode(errors="replace")) + attempt
-        seconds = share * self.settings.thinking_time
-        temperature = self.settings.temperature
-        return self.model.generate(prompt, start, max_tokens, temperature, seed, seconds)
+        writing = Writing(prompt, start, max_tokens, self.settings.temperature, seed, enough)
+        return self.model.generate(writing, share * self.settings.thinking_time)
 
 
 def new_question(reply: str, view: GuesserView) -> str | None:

@@ -13,7 +13,7 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
-from agents.model import LanguageModel, Prompt
+from agents.model import LanguageModel, Prompt, Writing
 
 
 @dataclass(frozen=True)
@@ -31,18 +31,9 @@ class CachedModel:
                 known[index] = self._put(result, prompts[index], choices)
         return list(takewhile(bool, known))
 
-    def generate(
-        self,
-        prompt: Prompt,
-        start: str,
-        max_tokens: int,
-        temperature: float,
-        seed: int,
-        seconds: float,
-    ) -> str:
-        request = prompt, start, max_tokens, temperature, seed, seconds
-        if (text := self._get(*request)) is None:
-            text = self._put(self.model.generate(*request), *request)
+    def generate(self, writing: Writing, seconds: float) -> str:
+        if (text := self._get(writing, seconds)) is None:
+            text = self._put(self.model.generate(writing, seconds), writing, seconds)
         return str(text)
 
     def _get(self, *request: object) -> Any:

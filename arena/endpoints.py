@@ -11,7 +11,7 @@ from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
-from agents.model import Message, ModelError, Prompt, RequestError, as_chat, without_system
+from agents.model import Message, ModelError, Prompt, RequestError, Writing, as_chat, without_system
 from arena import InputError, extra
 
 _RETRIES = 4
@@ -72,15 +72,8 @@ class Endpoint:
                 break
         return results
 
-    def generate(
-        self,
-        prompt: Prompt,
-        start: str,
-        max_tokens: int,
-        temperature: float,
-        seed: int,
-        seconds: float,
-    ) -> str:
+    def generate(self, writing: Writing, seconds: float) -> str:
+        prompt, start, max_tokens, temperature, seed, _ = writing
         *earlier, last = as_chat(prompt)
         # The protocol cannot begin a reply for the model, so the model is asked to.
         request = f"\nBegin your reply with: {start}" * bool(start)

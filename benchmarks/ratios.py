@@ -15,6 +15,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, TypeVar
 
+import numpy as np
 import torch
 from torch.nn.utils.rnn import pad_sequence
 from transformers import DynamicCache
@@ -35,6 +36,7 @@ from prompts import Prompts
 from submission.pack import pack
 
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+_UNLISTED = ("tuning peg oil", "falconry glove hook", "sundial polish")
 Result = TypeVar("Result")
 
 
@@ -124,13 +126,13 @@ def game() -> None:
     both = _Twice(load_model(MODEL))
     both.next_logits("Warm up.")
     seat = OwnSeat(Player(load_settings({"model": MODEL, "spelling": "never"}), backend=both))
-    episode = play_episode(
-        [seat, seat], Keyword("tuning peg oil"), Limits(10**5), referee=DirectGame
-    )
-    ours, theirs = map(sum, zip(*both.seconds.values(), strict=True))
-    compare(f"Model time in {episode.turns[-1].round} rounds", ours, theirs, "no prefix reuse")
+    for keyword in _UNLISTED:
+        before = np.sum(list(both.seconds.values()), axis=0)
+        episode = play_episode([seat, seat], Keyword(keyword), Limits(10**5), referee=DirectGame)
+        ours, theirs = np.sum(list(both.seconds.values()), axis=0) - before
+        compare(f"Model time in {episode.turns[-1].round} rounds", ours, theirs, "no prefix reuse")
     for method, (ours, theirs) in both.seconds.items():
-        compare(f"  Of that, {method}", ours, theirs, "no prefix reuse")
+        compare(f"  In all, {method}", ours, theirs, "no prefix reuse")
 
 
 def packing() -> None:

@@ -14,7 +14,7 @@ from typing import Any
 import torch
 
 from agents.counsel import answer_prompt
-from agents.model import ModelError
+from agents.model import ModelError, Writing
 from agents.model.inference import MAX_PROMPT_TOKENS, LocalModel
 from agents.model.loading import load_model
 from agents.rules import ROUNDS
@@ -84,10 +84,10 @@ def _worst_move(model: LocalModel) -> None:
     rounds = [(question, True) for question in knowledge.questions[:ROUNDS]]
     leaders = knowledge.lines("heads")[:12]
     proposing = prompts.render("propose", rounds=rounds, prefix="", leaders=leaders)
-    model.generate(proposing, "", 64, 1, 0, math.inf)
+    model.generate(Writing(proposing, "", 64, 1, 0), math.inf)
     pairs = [answer_prompt(prompts, word, question) for question, _ in rounds for word in leaders]
     model.choose(pairs, ("yes", "no"), math.inf)
-    model.generate(prompts.render("separate", leaders=leaders), "", 20, 1, 0, math.inf)
+    model.generate(Writing(prompts.render("separate", leaders=leaders), "", 20, 1, 0), math.inf)
     model.choose(["word " * (MAX_PROMPT_TOKENS - 16)], ("yes", "no"), math.inf)
 
 

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from agents.model import LanguageModel, Message, RequestError, as_chat
+from agents.model import LanguageModel, Message, RequestError, Writing, as_chat
 from games.script import Script
 
 _UNHURRIED = 10.0**5
@@ -41,8 +41,8 @@ class Voice:
 
     def reply(self, chat: list[Message], tokens: int, attempt: int = 0) -> str:
         seed = zlib.crc32(ascii([self.seed, chat, attempt]).encode())
-        request = chat, "", tokens, self.temperature + 0.2 * attempt, seed, _UNHURRIED
-        return (self._timed(lambda: self.model.generate(*request)) or "").strip()
+        writing = Writing(chat, "", tokens, self.temperature + 0.2 * attempt, seed)
+        return (self._timed(lambda: self.model.generate(writing, _UNHURRIED)) or "").strip()
 
     def weigh(self, name: str, options: Sequence[str], **values: object) -> list[float] | None:
         """Each option's probability. The prompt lists them by letter, so no name is parsed."""

@@ -14,7 +14,7 @@ _RELEASE_BYTES = 1 << 25
 
 
 class _Uncached(io.BufferedWriter):
-    """Has the disk take what is written as it comes, instead of gigabytes filling the page cache."""
+    """Hands its data to the disk as it comes: filling the page cache with gigabytes is slow."""
 
     _released = 0
 

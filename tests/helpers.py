@@ -79,8 +79,8 @@ class ScriptedModel:
     def __init__(self, write, pick):
         self.write, self.pick, self.prompts = write, pick, []
 
-    def generate(self, prompt, *arguments):
-        return self.write(self._read(prompt))
+    def generate(self, writing, seconds):
+        return self.write(self._read(writing.prompt))
 
     def choose(self, prompts, choices, seconds):
         if not self.pick:

@@ -6,7 +6,7 @@ import sys
 import pytest
 from helpers import run_twentyq
 
-from agents.model import ModelError, RequestError
+from agents.model import ModelError, RequestError, Writing
 from arena import InputError
 from arena.endpoints import Endpoint, endpoint
 
@@ -34,7 +34,7 @@ def test_choices_come_from_probabilities_or_else_from_the_text(server):
 def test_a_busy_server_is_retried_and_a_reply_continues_its_start(server):
     replies = [(429, "slow down"), (503, "busy"), "Is it red?"]
     server.reply = lambda request: replies.pop(0)
-    assert Endpoint(server.url, "m", "").generate("Ask.", "Is it", 9, 0, 0, 9) == " red?"
+    assert Endpoint(server.url, "m", "").generate(Writing("Ask.", "Is it", 9, 0, 0), 9) == " red?"
 
 
 def test_keys_go_only_where_they_are_meant_to_and_never_into_messages(server, monkeypatch):

@@ -1,10 +1,12 @@
 import random
+import re
 from dataclasses import replace
 
 import pytest
 
 from agents.answerer import answer
 from agents.counsel import Counsel
+from agents.guesser.advice import _REPEAT
 from agents.guesser.bayesian import BeliefGuesser
 from agents.guesser.prompted import PromptedGuesser, UnusableReplyError
 from agents.rules import AnswererView, GuesserView, Round
@@ -152,3 +154,9 @@ def test_the_prompted_guesser_plays_only_clean_new_text(settings):
     assert guessed.text == "fire engine"
     with pytest.raises(UnusableReplyError):
         PromptedGuesser().ask(view, counsel("?"))
+
+
+def test_only_a_whole_repeated_name_ends_the_proposals():
+    assert re.search(_REPEAT, " wood, metal, tape, metal,")
+    assert re.search(_REPEAT, " wood, wood,")
+    assert not re.search(_REPEAT, " wood stain, wood, plywood, stain, wood glue, wood")

@@ -8,7 +8,7 @@ from helpers import SMALL_MODEL
 from tiny_models import FAMILIES, make_adapter
 
 from agents.counsel import answer_prompt
-from agents.model import ModelError
+from agents.model import ModelError, Writing
 from agents.model.dequantize import read_dequantized
 from agents.model.files import find_model
 from agents.model.inference import LocalModel
@@ -48,7 +48,7 @@ def test_greedy_generation_matches_transformers(tiny_model, family):
     tokens = torch.tensor(model.encode(PROMPTS[:1]))
     assert tokens[0, 0] == 0 != tokens[0, 1], "exactly one BOS"
     expected = model.network.generate(tokens, max_new_tokens=6, do_sample=False)
-    reply = model.generate(PROMPTS[0], "", 6, 0, 0, 60)
+    reply = model.generate(Writing(PROMPTS[0], "", 6, 0, 0), 60)
     assert reply == model.tokenizer.decode(expected[0, tokens.shape[1] :])
 
 
@@ -67,8 +67,16 @@ def test_a_real_model_knows_something_and_repeats_for_a_seed(small_model):
     assert min(dog, cow) > 0.5
     # Each without cached prefixes, since in 16 bits those change the rounding.
     models = [(LocalModel(small_model.network, small_model.tokenizer), seed) for seed in (1, 1, 2)]
-    replies = [model.generate("Name a fruit.", "", 12, 1.5, seed, 60) for model, seed in models]
+    replies = [
+        model.generate(Writing("Name a fruit.", "", 12, 1.5, seed), 60) for model, seed in models
+    ]
     assert replies[0] == replies[1] != replies[2]
+
+
+def test_writing_stops_once_it_is_enough(small_model):
+    counting = Writing("Count to twenty.", "1, 2, 3,", 20, 0, 0)
+    assert small_model.generate(counting, 60).startswith(" 4, 5, 6, 7")
+    assert small_model.generate(counting._replace(enough=r"5, \d"), 60) == " 4, 5, 6"
 
 
 def test_an_overlong_prompt_is_refused(small_model):

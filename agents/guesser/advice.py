@@ -12,7 +12,7 @@ from os.path import commonprefix
 import numpy as np
 
 from agents import spelling
-from agents.counsel import Counsel, new_question
+from agents.counsel import END_OF_QUESTION, Counsel, new_question
 from agents.guesser.belief import Belief, Candidates, likelihood
 from agents.rules import GuesserView, Round
 from keywords.base import logit, sigmoid
@@ -25,6 +25,8 @@ _WORTH_ASKING, _LATE_ROUND = 0.25, 14
 # A proposal's prior at a weight of 1: about half that of an obscure word that was written once.
 _PROPOSAL_PRIOR = 2e-6
 _NAME = re.compile(r"[a-z][a-z'-]{1,14}( [a-z][a-z'-]{0,14}){0,2}")
+# A list that repeats a name has run out of ideas.
+_REPEAT = r"(?s)(?:^|,) ?([^,]+)(?=,).*, ?\1,"
 
 
 class Adviser:
@@ -70,7 +72,8 @@ class Adviser:
         weight = counsel.settings.weight("guesser")
         if not weight or not (leaders := _leaders_worth_asking(candidates, view)):
             return {}
-        reply = counsel.write(counsel.prompts.render("separate", leaders=leaders), "Is it", 20, 0.4)
+        prompt = counsel.prompts.render("separate", leaders=leaders)
+        reply = counsel.write(prompt, "Is it", max_tokens=20, share=0.4, enough=END_OF_QUESTION)
         if not (question := new_question("Is it" + reply, view)) or spelling.parse(question):
             return {}
         self._judge(leaders, [question], counsel)
@@ -119,7 +122,7 @@ def _propose(
     bounds = candidates.words.texts[order[mass.searchsorted(mass[-1] * np.array([0.05, 0.95]))]]
     prefix = commonprefix(bounds.tolist())
     prompt, start = proposal_request(counsel.prompts, rounds, prefix, leaders)
-    text = counsel.write(prompt, start, max_tokens=64, share=0.4)
+    text = counsel.write(prompt, start, max_tokens=64, share=0.4, enough=_REPEAT)
     # The last entry may be cut short.
     names = (name.strip().lower() for name in re.split(r"[,.\n]", text)[:-1])
     return [name for name in dict.fromkeys(names) if _NAME.fullmatch(name)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from agents.counsel import Counsel, new_question
+from agents.counsel import END_OF_QUESTION, Counsel, new_question
 from agents.guesser import Move
 from agents.methods import solve
 from agents.model import ModelError
@@ -49,8 +49,8 @@ def _first_usable(
         if answer and (text := extract(answer + "\n")):
             return Move(text)
         raise UnusableReplyError(f"The model came to no new and usable answer by {method}.")
-    start = GUESS_START if template == "guess" else "Is"
+    start, end = (GUESS_START, '"') if template == "guess" else ("Is", END_OF_QUESTION)
     for attempt in range(_ATTEMPTS):
-        if text := extract(start + counsel.write(prompt, start, 24, 1 / _ATTEMPTS, attempt)):
+        if text := extract(start + counsel.write(prompt, start, 24, 1 / _ATTEMPTS, attempt, end)):
             return Move(text)
     raise UnusableReplyError(f"The model wrote nothing new and usable in {_ATTEMPTS} attempts.")

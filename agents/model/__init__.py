@@ -3,11 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 Message = dict[str, str]
 Prompt = str | list[Message]
 """One user turn, or a whole chat."""
+
+
+class Writing(NamedTuple):
+    """A request for text."""
+
+    prompt: Prompt
+    start: str
+    """The beginning of the reply."""
+    max_tokens: int
+    temperature: float
+    seed: int
+    enough: str = ""
+    """A regular expression. Once the text holds a match, the model need write no more."""
 
 
 def as_chat(prompt: Prompt) -> list[Message]:
@@ -36,16 +49,8 @@ class LanguageModel(Protocol):
     ) -> list[list[float]]:
         """Each choice's probability, for as many of the first prompts as time allows (1+)."""
 
-    def generate(
-        self,
-        prompt: Prompt,
-        start: str,
-        max_tokens: int,
-        temperature: float,
-        seed: int,
-        seconds: float,
-    ) -> str:
-        """The rest of a reply that begins with `start`, cut short when time runs out."""
+    def generate(self, writing: Writing, seconds: float) -> str:
+        """The reply after its start, cut short when time runs out."""
 
 
 class Backend(Protocol):

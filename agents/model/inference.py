@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import math
+import re
 import time
 from collections import deque
 from collections.abc import Sequence
@@ -13,7 +14,7 @@ from typing import Any
 import torch
 from transformers import DynamicCache
 
-from agents.model import ModelError, Prompt
+from agents.model import ModelError, Prompt, Writing
 from agents.model.chat import encode_chats
 from agents.model.tree import TokenTree, tree_inputs
 
@@ -67,22 +68,16 @@ class LocalModel:
         return results
 
     @torch.inference_mode()
-    def generate(
-        self,
-        prompt: Prompt,
-        start: str,
-        max_tokens: int,
-        temperature: float,
-        seed: int,
-        seconds: float,
-    ) -> str:
+    def generate(self, writing: Writing, seconds: float) -> str:
         deadline = time.monotonic() + seconds
+        prompt, start, max_tokens, temperature, seed, enough = writing
         random = torch.Generator().manual_seed(seed)
         hidden, cache = self._read(self.encode([prompt], start))
         tokens: list[int] = []
         while (token := self._sample(hidden, temperature, random)) not in self._stops:
             tokens.append(token)
-            if len(tokens) >= max_tokens or time.monotonic() > deadline:
+            is_enough = enough and re.search(enough, self.tokenizer.decode(tokens))
+            if is_enough or len(tokens) >= max_tokens or time.monotonic() > deadline:
                 break
             hidden = self._forward([[token]], cache)
         return str(self.tokenizer.decode(tokens))

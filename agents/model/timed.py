@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from agents.model import Backend, ModelError, Prompt
+from agents.model import Backend, ModelError, Prompt, Writing
 
 _USABLE_SHARE = 0.85
 _OVERAGE_RESERVE = 60.0
@@ -26,16 +26,8 @@ class TimedModel:
     ) -> list[list[float]]:
         return list(self._call("choose", [prompts, choices], seconds))
 
-    def generate(
-        self,
-        prompt: Prompt,
-        start: str,
-        max_tokens: int,
-        temperature: float,
-        seed: int,
-        seconds: float,
-    ) -> str:
-        return str(self._call("generate", [prompt, start, max_tokens, temperature, seed], seconds))
+    def generate(self, writing: Writing, seconds: float) -> str:
+        return str(self._call("generate", [writing], seconds))
 
     def _call(self, method: str, arguments: list[object], seconds: float) -> Any:
         # A call that times out is taken for a hang, so start none without room to finish.
