@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 import builtins
-import io
 import json
-import sys
-from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
@@ -34,16 +31,6 @@ class Limits:
     def configuration(self) -> dict[str, float]:
         steps = 3 * ROUNDS + 1
         return {"episodeSteps": steps, "actTimeout": self.move, "runTimeout": 9600}
-
-
-@cache
-def kaggle() -> Any:
-    """The whole package, without its chatter, or its folders that hold another `agents`."""
-    path = list(sys.path)
-    with redirect_stdout(io.StringIO()):
-        import kaggle_environments
-    sys.path[:] = path
-    return kaggle_environments
 
 
 @cache

@@ -91,9 +91,10 @@ def recording(
     if folder.is_file():
         raise InputError(f"--out needs a folder, and {folder} is a file.")
     folder.mkdir(parents=True, exist_ok=True)
+    has_records = next(read_records(folder), None) is not None
+    changes = differences(read_setup(folder), setup) if has_records or _is_run(folder) else []
     # A run that failed before it produced anything leaves the folder free.
-    is_used = next(read_records(folder), None) or (_has_other_files(folder) and _is_run(folder))
-    if is_used and (changes := differences(read_setup(folder), setup)):
+    if changes and (has_records or _has_other_files(folder)):
         changes = [change for change in changes if change.startswith("kind:")] or changes
         raise InputError(
             f"{folder} holds a run with other settings ({'; '.join(changes)}). "

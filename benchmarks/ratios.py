@@ -26,7 +26,7 @@ from agents.model.inference import LocalModel
 from agents.model.loading import load_model
 from agents.player import Player
 from agents.settings import CPU_STAND_IN, NO_MODEL, load_settings
-from arena.environment import GAME, DirectGame, Limits, kaggle, rules
+from arena.environment import GAME, DirectGame, Limits, rules
 from arena.episode import Keyword
 from arena.partners import Answering, simulated
 from arena.players import OwnSeat, Resuming
@@ -161,7 +161,8 @@ def moves() -> None:
 
     seat = Answering(lambda view: False)
     seats = [Resuming(seat, ["no"] * 4000, has_state=False), seat] * 2
-    make = kaggle().make
+    from kaggle_environments import make
+
     rules()
     theirs, runs = timed(lambda: [make(GAME).run([trivial] * 4) for _ in range(50)])
     ours, _ = timed(lambda: [play_episode(seats, Keyword("cup"), referee=DirectGame) for _ in runs])

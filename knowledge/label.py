@@ -10,7 +10,7 @@ from agents.model import LanguageModel
 from arena import Track, untracked
 from arena.records import Record, read_records, recording
 from knowledge.meanings import Meaning
-from knowledge.source import NO, SOURCE, Source, read_source
+from knowledge.source import NO, SOURCE, Source, is_users, read_source
 from prompts import Prompts
 
 _FOLDER = "labels"
@@ -30,10 +30,10 @@ def cells_to_label(own: Path, limit: int, everything: bool) -> list[Cell]:
     theirs: dict[str, None] = {}
     for member in source.labelled + source.listed:
         weights[member.names[0]] = weights.get(member.names[0], 0) + member.familiarity
-        if member.where.startswith(str(own)):
+        if is_users(member):
             theirs[member.names[0]] = None
     questions = source.questions.values()
-    wanted = [q for q in questions if everything or q.where.startswith(str(own))]
+    wanted = [q for q in questions if everything or is_users(q)]
     likeliest = sorted(weights.keys() - theirs, key=lambda word: (-weights[word], word))[:limit]
     cells = [(word, question.wording) for word in theirs for question in questions]
     return cells + [(word, question.wording) for word in likeliest for question in wanted]

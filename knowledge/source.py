@@ -66,6 +66,10 @@ def read_source(folders: Sequence[Path] = (SOURCE,)) -> Source:
     return _Reader(folders).read()
 
 
+def is_users(entry: Member | Question) -> bool:
+    return not entry.where.startswith(str(SOURCE))
+
+
 def digest(folders: Sequence[Path] = (SOURCE,)) -> str:
     """Stored in the arrays, so that a test can tell when they are stale."""
     paths = [path for folder in folders for path in sorted(folder.rglob("*.txt"))]

@@ -3,6 +3,8 @@ import subprocess
 import sys
 import tarfile
 import time
+from contextlib import redirect_stdout
+from functools import cache
 
 import psutil
 
@@ -19,10 +21,18 @@ def run_twentyq(*arguments, **options):
     return subprocess.run(command, capture_output=True, text=True, timeout=400, **options)
 
 
+@cache
+def kaggle():
+    """The whole package, without its chatter, or its folders that hold another `agents`."""
+    path = list(sys.path)
+    with redirect_stdout(io.StringIO()):
+        import kaggle_environments
+    sys.path[:] = path
+    return kaggle_environments
+
+
 def load_main():
     """A fresh seat, from Kaggle's own loader."""
-    from arena.environment import kaggle
-
     path = list(sys.path)
     main = ROOT / "main.py"
     agent = kaggle().agent.get_last_callable(main.read_text(), path=str(main))

@@ -9,12 +9,12 @@ import time
 
 import psutil
 import pytest
-from helpers import SMALL_MODEL, ends_soon, observation, run_twentyq
+from helpers import SMALL_MODEL, ends_soon, kaggle, observation, run_twentyq
 
 from arena import InputError
 from arena.cache import CachedModel, _database
 from arena.comparison import compare
-from arena.environment import DirectGame, kaggle
+from arena.environment import DirectGame
 from arena.episode import Keyword, Reply
 from arena.partners import simulated
 from arena.records import read_records, recording
@@ -129,6 +129,13 @@ def test_a_run_that_produced_nothing_leaves_its_folder_free(tmp_path):
         recording(tmp_path, {"kind": "games", "seed": 3}),
     ):
         pass
+
+
+def test_someone_elses_run_json_is_not_overwritten(tmp_path):
+    (tmp_path / "run.json").write_text("{}")
+    with pytest.raises(InputError, match="no valid run"), recording(tmp_path, {"kind": "games"}):
+        pass
+    assert (tmp_path / "run.json").read_text() == "{}"
 
 
 def test_a_run_that_was_cut_short_does_not_pass_for_whole(tmp_path):

@@ -182,3 +182,9 @@ def test_a_users_keywords_questions_and_labels_are_built_and_shipped(
     assert shipped["keywords/labelled.npz"] == (own / "built" / "labelled.npz").read_bytes()
     with pytest.raises(KnowledgeError, match="missing or damaged"):
         load_knowledge(str(own))
+
+
+def test_check_counts_what_is_in_the_users_folder(tmp_path):
+    (tmp_path / "words.txt").write_text("sonic screwdriver, flux capacitor")
+    result = run_twentyq("knowledge", "check", ".", cwd=tmp_path)
+    assert result.stdout == "No mistakes. Keywords: 2. Questions: 0.\n"

@@ -7,13 +7,13 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 
 import pytest
-from helpers import SMALL_MODEL, ends_soon, run_twentyq, write_archive
+from helpers import SMALL_MODEL, ends_soon, kaggle, run_twentyq, write_archive
 
 from agents.answerer import answer
 from agents.player import Player
 from agents.rules import AnswererView
 from agents.spelling import parse
-from arena.environment import Limits, kaggle
+from arena.environment import Limits
 from arena.episode import Keyword, Reply
 from arena.players import OwnSeat
 from arena.referee import play_episode

@@ -79,10 +79,8 @@ def command(
     if answers is None:
         words, rows = read_keywords(keywords or SETS / "things.txt"), []
     else:
-        words, rows = (
-            [],
-            read_answered(SETS / "answers.csv" if answers == _SHIPPED else Path(answers)),
-        )
+        path = SETS / "answers.csv" if answers == _SHIPPED else Path(answers)
+        words, rows = [], read_answered(path)
     if sheet:
         Sheet(sheet)  # Mistakes show before a model loads.
     with ExitStack() as stack:

@@ -47,16 +47,15 @@ def build(
 def check(folder: OwnFolder = None) -> None:
     """Check the source text, and list what no question separates."""
     from knowledge.gaps import inseparable
-    from knowledge.source import SOURCE, read_source
+    from knowledge.source import SOURCE, is_users, read_source
 
     source = read_source([SOURCE, *([folder] if folder else [])])
-    members = [m for m in source.labelled + source.listed if m.where.startswith(str(folder or ""))]
-    titles = {member.title for member in members}
+    titles = {m.title for m in source.labelled + source.listed if not folder or is_users(m)}
     if sets := [words for words in inseparable(source) if not titles.isdisjoint(words)]:
         say(f"No question separates the things on each line ({sum(map(len, sets))} in all):")
     for words in sets:
         say("  ", ", ".join(words))
-    questions = sum(q.where.startswith(str(folder or "")) for q in source.questions.values())
+    questions = sum(not folder or is_users(q) for q in source.questions.values())
     say(f"No mistakes. Keywords: {len(titles):,}. Questions: {questions:,}.")
 
 
