@@ -53,7 +53,7 @@ _WITH_A_MODEL = {
     "games describe --model toy --limit {n}": 4,
     "games undercover --model toy --thinking 16 --evolve --limit {n}": 4,
     "games tasks --model toy --max-tokens 64 --limit {n}": 8,
-    "games roleplay --model toy --max-tokens 16 --limit {n}": 2,
+    "games roleplay --model toy --max-tokens 16 --limit {n}": 1,
 }
 
 

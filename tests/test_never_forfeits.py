@@ -1,5 +1,6 @@
 """main.py, with a real model process that is killed, hung, starved or broken."""
 
+import math
 import os
 import random
 import shutil
@@ -8,12 +9,14 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import closing
 
 import psutil
 import pytest
 from helpers import ends_soon, load_main, observation
 
 from agents import ROOT, player
+from agents.model import ModelError
 from agents.model.process import ModelProcess, read_status
 from arena.seats import read_report
 from keywords.matching import is_match
@@ -183,3 +186,16 @@ def test_the_wait_for_a_model_leaves_overage_in_reserve():
     TimedModel(process, now, limit=60, overage=300).choose(["?"], ["yes"], 20)
     assert now + 200 < process.deadline < now + 300
     assert process.timeout < 60
+
+
+def test_a_process_that_hangs_while_loading_is_replaced(tiny_model, tmp_path):
+    with closing(
+        ModelProcess(str(tiny_model("llama3.1")), "", tmp_path, load_seconds=0.2)
+    ) as model:
+        model.start()
+        os.kill(hung := model.pid, signal.SIGSTOP)
+        with pytest.raises(ModelError, match="did not load in"):
+            model.wait(math.inf)
+        assert ends_soon(hung)
+        model.start()
+        assert model.pid not in (hung, None)
