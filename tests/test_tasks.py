@@ -10,6 +10,7 @@ from helpers import ScriptedModel, run_twentyq, voices
 from agents.counsel import Counsel
 from agents.guesser.prompted import PromptedGuesser
 from agents.methods import after_marker, solve
+from agents.model import Writing
 from agents.rules import GuesserView
 from agents.settings import METHODS
 from arena import InputError
@@ -61,7 +62,11 @@ def test_markers_survive_markdown(marker):
 
 def test_each_method_has_its_own_prompt_and_number_of_calls():
     model = ScriptedModel(lambda prompt: "Hm. Final answer: 2", None)
-    calls = [len(solve("Q?", method, model.generate, Prompts(), 2).replies) for method in METHODS]
+
+    def write(prompt):
+        return model.generate(Writing(prompt, "", 9, 0, 0), 9)
+
+    calls = [len(solve("Q?", method, write, Prompts(), 2).replies) for method in METHODS]
     assert calls == [1, 1, 5, 1, 1, 1, 1]
     assert len(set(model.prompts)) == len(METHODS) + 1  # Self-refine starts as standard does.
     assert solve("Q?", "spp", lambda prompt: "Lead: 2", Prompts()).answer is None
