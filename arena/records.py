@@ -12,6 +12,7 @@ from typing import Any
 from agents.model.process import try_lock
 from arena import InputError
 from arena.hashes import hash_of
+from arena.user_files import too_new
 
 FORMAT = 1
 GAME_KINDS = ("games", "league", "replays")
@@ -29,7 +30,7 @@ def read_setup(folder: Path) -> dict[str, Any]:
             f"{folder} has no valid {_RUN}. Give a folder that `twentyq eval` wrote."
         ) from error
     if version > FORMAT:
-        raise InputError(f"{folder} was written by a newer twentyq. Upgrade to read it.")
+        raise too_new(folder)
     return setup
 
 

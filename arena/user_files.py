@@ -52,6 +52,10 @@ def parse_json(path: Path, text: str) -> Any:
         raise InputError(f"{path} is not valid JSON: {error}. Mend it, or get it again.") from error
 
 
+def too_new(path: Path) -> InputError:
+    return InputError(f"{path} was written by a newer twentyq. Upgrade to read it.")
+
+
 def json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each line's place, for messages, and its object."""
     for number, line in enumerate(read_text(path).split("\n"), 1):

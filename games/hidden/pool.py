@@ -11,7 +11,7 @@ from random import Random
 
 from arena import InputError
 from arena.records import Record, write_json
-from arena.user_files import read_json
+from arena.user_files import read_json, too_new
 from games.hidden.rules import masked
 
 FORMAT = 1
@@ -45,7 +45,7 @@ def read_pool(path: Path) -> list[Experience]:
     """Ours, or the original's bare list."""
     match read_json(path):
         case {"format": int(version)} if version > FORMAT:
-            raise InputError(f"{path} was written by a newer twentyq. Upgrade to read it.")
+            raise too_new(path)
         case {"experiences": list(entries)} | list(entries):
             return [_checked(entry, f"{path}, entry {n}") for n, entry in enumerate(entries, 1)]
     raise InputError(f"{path} must hold a list of experiences.")

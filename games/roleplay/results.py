@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from arena import InputError
 from arena.records import Record, read_records, write_json
-from arena.user_files import read_json
+from arena.user_files import read_json, too_new
 from games.roleplay import CRITERIA
 from games.roleplay.conversation import replies_in
 from games.roleplay.settings import character
@@ -58,7 +58,7 @@ def read_results(path: Path) -> Iterator[Judged]:
     for file in files:
         match content := read_json(file):
             case {"format": int(version)} if version > FORMAT:
-                raise InputError(f"{file} was written by a newer twentyq. Upgrade to read it.")
+                raise too_new(file)
             case {
                 "player": {"model_name": str(player)},
                 "judge": {"model_name": str(judge)},
