@@ -15,6 +15,16 @@ from keywords.matching import accepted_keys, key_of
 Array = NDArray[Any]
 
 
+def largest(values: Array, count: int) -> Array:
+    """The indices of the largest values, from the top, and the earlier of two that tie.
+
+    numpy's quick sorts and partitions break ties differently on different CPUs.
+    """
+    count = min(count, len(values))
+    contenders = np.flatnonzero(values >= np.partition(values, -count)[-count])
+    return contenders[np.argsort(-values[contenders], kind="stable")[:count]]
+
+
 @dataclass(frozen=True)
 class Words:
     texts: Array

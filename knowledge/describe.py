@@ -16,7 +16,7 @@ def describe(knowledge: KnowledgeBase, text: str, mix: Mapping[str, float]) -> I
         return
     prior = knowledge.prior(mix)
     forms = np.flatnonzero(knowledge.meanings == meaning)
-    names = knowledge.words.texts[forms[np.argsort(-prior[forms])]].tolist()
+    names = knowledge.words.texts[forms[np.argsort(-prior[forms], kind="stable")]].tolist()
     if is_listed:
         chance = prior[knowledge.words.won_by([text])].sum()
         yield f"{text}: listed among {knowledge.category_of(text)}, with a prior of {chance:.2g}"

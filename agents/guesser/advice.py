@@ -117,7 +117,7 @@ def _leaders_worth_asking(candidates: Candidates, view: GuesserView) -> list[str
 def _propose(
     candidates: Candidates, leaders: list[str], rounds: list[Round], counsel: Counsel
 ) -> list[str]:
-    order = candidates.words.texts.argsort()
+    order = candidates.words.texts.argsort(kind="stable")
     mass = (candidates.mass * candidates.stands_for)[order].cumsum()
     bounds = candidates.words.texts[order[mass.searchsorted(mass[-1] * np.array([0.05, 0.95]))]]
     prefix = commonprefix(bounds.tolist())

@@ -16,7 +16,7 @@ from agents.meaning.evidence import LIKENESS
 from agents.rules import GuesserView, Round
 from keywords.base import UNKNOWN, KnowledgeBase
 from keywords.matching import accepted_keys
-from keywords.words import Array, Words
+from keywords.words import Array, Words, largest
 
 _SHORTLIST = 2000
 # Starting high in float32's range leaves room for twenty unlikely answers.
@@ -74,7 +74,7 @@ class Candidates:
     def leaders(self, count: int) -> list[tuple[str, float]]:
         """The best guesses, each with the probability of all the forms that it would win."""
         total = float(self.mass @ self.stands_for)
-        likeliest = np.argsort(-self.mass * (self.likeness > 0))[: 2 * count + 20]
+        likeliest = largest(self.mass * (self.likeness > 0), 2 * count + 20)
         by_key: dict[str, float] = {}
         texts: dict[str, str] = {}
         rows = self.words.texts[likeliest].tolist(), self.words.keys[likeliest].tolist()

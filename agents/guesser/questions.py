@@ -13,7 +13,7 @@ from agents.guesser.partners import FALSE_ALARM, HIT, SHORT_LIST, Family, family
 from agents.rules import MAX_QUESTION, GuesserView
 from agents.spelling import OneOf, Precedes, StartsWith, parse
 from keywords.base import KnowledgeBase
-from keywords.words import Array
+from keywords.words import Array, largest
 
 _LONGEST_LIST = 30
 _MEANING_SAMPLE = 600
@@ -72,7 +72,7 @@ def _valued(
 
 def _next_guess(candidates: Candidates, truths: Array, families: list[Family]) -> Array:
     """The chance that the guess after each question wins."""
-    top = np.argsort(-candidates.mass * (candidates.likeness > 0))[:12]
+    top = largest(candidates.mass * (candidates.likeness > 0), 12)
     joint = candidates.joint[:, top] / (candidates.mass @ candidates.stands_for)
     hit, false_alarm = HIT[:, families], FALSE_ALARM[:, families]
     yes = joint.T @ false_alarm + (joint.T @ (hit - false_alarm)) * truths[top]

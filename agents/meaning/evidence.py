@@ -14,7 +14,7 @@ from agents.meaning.sketches import Sketches
 from keywords.base import UNKNOWN, KnowledgeBase, logit
 from keywords.encoder import unit
 from keywords.matching import is_match
-from keywords.words import Array
+from keywords.words import Array, largest
 
 # How far a word that is not listed is taken to be like the nearest one that is.
 LIKENESS = 0.8
@@ -117,10 +117,8 @@ class Evidence:
             np.array([knowledge.encode(text) for text in texts or [""]]) for texts in contexts
         )
         # The labelled things that the question brings to mind, and whether it answers like them.
-        typical = np.argpartition(knowledge.vectors[: knowledge.labelled] @ asked, -_NEIGHBOURS)
-        kinship = unit(knowledge.answers(typical[-_NEIGHBOURS:]) - self.usual) @ unit(
-            known.answers - self.usual
-        )
+        typical = largest(knowledge.vectors[: knowledge.labelled] @ asked, _NEIGHBOURS)
+        kinship = unit(knowledge.answers(typical) - self.usual) @ unit(known.answers - self.usual)
         return [
             name @ asked,
             known.vector @ asked,

@@ -10,7 +10,7 @@ import numpy as np
 from agents.meaning.index import Index
 from keywords.base import KnowledgeBase
 from keywords.encoder import unit
-from keywords.words import Array
+from keywords.words import Array, largest
 
 _NEAREST = 12
 _QUESTION_DECAY, _KEYWORD_DECAY, _NOISE = 3.0, 1.0, 0.15
@@ -33,7 +33,7 @@ class Sketches:
         is_shown = np.ones(len(self._sketch), bool) if hidden is None else ~hidden
         similarity = self._index.similarity(asked, role)
         similarity *= np.bincount(self._sketch, is_shown, len(similarity)) > 0
-        nearest = np.sort(np.argpartition(similarity, -_NEAREST)[-_NEAREST:])
+        nearest = np.sort(largest(similarity, _NEAREST))
         chosen = np.flatnonzero(np.isin(self._sketch, nearest) & is_shown)
         sketch, meanings = nearest.searchsorted(self._sketch[chosen]), self._meanings[chosen]
         own = self._points(answers, vector)

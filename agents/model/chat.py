@@ -14,9 +14,12 @@ def encode_chats(tokenizer: Any, prompts: Sequence[Prompt], start: str = "") -> 
     chats = list(map(as_chat, prompts))
     if any(chat[0]["role"] == "system" for chat in chats) and _refuses_system(tokenizer):
         chats = list(map(without_system, chats))
-    # Llama 3.2's template would insert today's date.
     texts = tokenizer.apply_chat_template(
-        chats, tokenize=False, add_generation_prompt=True, date_string="26 Jul 2024"
+        chats,
+        tokenize=False,
+        add_generation_prompt=True,
+        date_string="26 Jul 2024",  # Llama 3.2's template would insert today's.
+        enable_thinking=False,  # A model that thinks aloud does not begin with yes or no.
     )
     # The template has already put in the BOS token.
     return list(tokenizer([text + start for text in texts], add_special_tokens=False)["input_ids"])
