@@ -29,7 +29,7 @@ METHODS = (
 )
 
 _MAX_BYTES = 10**6
-_PATHS = ("model", "adapter", "prompts", "knowledge")
+_PATHS = ("model", "adapter", "prompts", "knowledge", "profile")
 _CHOICES = {
     "guesser": ("belief", "prompted"),
     "method": METHODS,
@@ -65,6 +65,7 @@ class Settings:
     spelling: str
     prompts: str
     knowledge: str
+    profile: str
     keyword_mix: dict[str, float]
     weights: dict[str, float | str]
 
@@ -143,7 +144,7 @@ def anchored(values: dict[str, Any], folder: Path) -> dict[str, Any]:
         name = values.get(key)
         if isinstance(name, str) and name not in ("", NO_MODEL):
             path = folder / os.path.expanduser(name)
-            if os.path.isdir(path):
+            if key == "profile" or os.path.isdir(path):
                 values[key] = str(path.resolve())
     return values
 

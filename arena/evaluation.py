@@ -9,12 +9,13 @@ from typing import Any
 from arena.environment import DirectGame, Limits
 from arena.episode import Episode, Keyword, Turn
 from arena.lineup import Lineup
-from arena.partners import UnansweredError, drawn
+from arena.partners import UnansweredError
 from arena.players import Resuming
 from arena.records import Record
 from arena.referee import RECORDED, play_episode
 from arena.seats import Seat
 from arena.sheet import Row
+from arena.simulated import drawn
 from keywords.base import load_knowledge
 
 

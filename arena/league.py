@@ -15,12 +15,12 @@ from arena.environment import DirectGame, Limits
 from arena.episode import Keyword
 from arena.evaluation import team_record, with_category
 from arena.lineup import Lineup, Role, find_role
-from arena.partners import SIMULATED
 from arena.ratings import Ladder
 from arena.records import Record, read_records, recording
 from arena.referee import play_episode
 from arena.runs import Run
 from arena.scores import Summary
+from arena.simulated import SIMULATED
 from arena.workers import Map
 
 # They need no model, so they cost nothing while they wait in reserve.

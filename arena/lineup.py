@@ -14,6 +14,7 @@ from typing import Any
 import prompts
 from agents import ROOT
 from agents.counsel import Counsel
+from agents.guesser.profile import profile_file
 from agents.model.adapters import public_name, with_local_files
 from agents.model.process import ModelProcess
 from agents.player import Player
@@ -22,12 +23,13 @@ from arena import InputError
 from arena.cache import CachedModel
 from arena.endpoints import endpoint, is_endpoint
 from arena.hashes import fingerprint, hash_files
-from arena.partners import SIMULATED, Answering, ask_person, from_sheet, simulated
+from arena.partners import Answering, ask_person, from_sheet, simulated
 from arena.players import Bisection, ModelAlone, OwnSeat, endpoint_seat
 from arena.review import Reviewer
 from arena.seating import find_main, strangers_environment
 from arena.seats import ProcessSeat, Seat
 from arena.sheet import Sheet
+from arena.simulated import SIMULATED
 from keywords.base import array_files
 
 GUESSERS = ("twentyq", "prompted", "bisection")
@@ -106,6 +108,7 @@ class Lineup:
         return {part: str(role) for part, role in self.roles.items()} | {
             "prompts": hash_files(map(templates.path, prompts.EXAMPLES)),
             "knowledge": hash_files(array_files(self.settings.knowledge)),
+            "profile": hash_files([profile_file(self.settings.profile)]),
             "code": hash_files(code),
         }
 

@@ -61,7 +61,7 @@ def read_games(folder: Path) -> Iterator[Record]:
 def run_folders(folder: Path) -> list[Path]:
     """The folder itself, or the runs that it holds."""
     inside = sorted(path.parent for path in folder.glob(f"*/{_RUN}"))
-    return [folder] if _is_run(folder) or not inside else inside
+    return [folder] if is_run(folder) or not inside else inside
 
 
 def shortfall(folder: Path) -> str | None:
@@ -72,9 +72,13 @@ def shortfall(folder: Path) -> str | None:
     return None
 
 
+def is_run(folder: Path) -> bool:
+    return (folder / _RUN).exists()
+
+
 def is_foreign(folder: Path) -> bool:
     """Whether it holds files, but no run."""
-    return folder.is_file() or (_has_other_files(folder) and not _is_run(folder))
+    return folder.is_file() or (_has_other_files(folder) and not is_run(folder))
 
 
 def differences(a: dict[str, Any], b: dict[str, Any]) -> list[str]:
@@ -93,7 +97,7 @@ def recording(
         raise InputError(f"--out needs a folder, and {folder} is a file.")
     folder.mkdir(parents=True, exist_ok=True)
     has_records = next(read_records(folder), None) is not None
-    changes = differences(read_setup(folder), setup) if has_records or _is_run(folder) else []
+    changes = differences(read_setup(folder), setup) if has_records or is_run(folder) else []
     # A run that failed before it produced anything leaves the folder free.
     if changes and (has_records or _has_other_files(folder)):
         changes = [change for change in changes if change.startswith("kind:")] or changes
@@ -135,10 +139,6 @@ def _whole_lines(folder: Path) -> Iterator[bytes]:
     if (folder / _RECORDS).exists():
         with open(folder / _RECORDS, "rb") as file:
             yield from (line for line in file if line.endswith(b"\n"))
-
-
-def _is_run(folder: Path) -> bool:
-    return (folder / _RUN).exists()
 
 
 def _has_other_files(folder: Path) -> bool:

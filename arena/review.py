@@ -21,7 +21,7 @@ _LATE, _CERTAIN = 18, 0.999
 class Reviewer:
     def __init__(self, settings: Settings) -> None:
         self._knowledge = load_knowledge(settings.knowledge)
-        self._belief = Belief(self._knowledge, settings.keyword_mix)
+        self._belief = Belief(self._knowledge, settings)
 
     def review(self, game: Record, counsel: Counsel | None = None) -> Record:
         """The game, with `ranks`, the rounds whose answers are `disputed`, and a loss's `cause`."""

@@ -15,8 +15,10 @@ from agents.settings import MODEL_VARIABLE, NO_MODEL, SETTINGS_VARIABLE, Setting
 from arena import InputError
 from arena.archives import unpack
 from arena.endpoints import endpoint, is_endpoint
+from arena.partners import simulated
 from arena.players import OwnSeat, endpoint_seat
 from arena.seats import ProcessSeat, Seat
+from arena.simulated import SIMULATED
 
 
 def find_main(agent: Path, scratch: Path) -> Path:
@@ -39,15 +41,20 @@ def strangers_environment(scratch: Path) -> dict[str, str]:
 
 
 @contextmanager
-def seated(agents: Sequence[str | None], settings: Settings, scratch: Path) -> Iterator[list[Seat]]:
-    """A seat for each agent or endpoint. None stands for twentyq's own, with these settings."""
-    mains = {a: find_main(Path(a), scratch) for a in set(agents) if a and not is_endpoint(a)}
+def seated(
+    agents: Sequence[str | None], settings: Settings, scratch: Path, seed: int = 0
+) -> Iterator[list[Seat]]:
+    """A seat for each agent, endpoint or simulated partner. None stands for twentyq's own."""
+    paths = {a for a in agents if a and a not in SIMULATED and not is_endpoint(a)}
+    mains = {path: find_main(Path(path), scratch) for path in paths}
     (scratch / "settings.json").write_text(settings.to_json(), encoding="utf-8")
     theirs = strangers_environment(scratch)
     ours = {**theirs, SETTINGS_VARIABLE: str(scratch / "settings.json")}
     is_remote = is_endpoint(settings.model)
 
-    def seat(agent: str | None) -> Seat:
+    def seat(number: int, agent: str | None) -> Seat:
+        if agent in SIMULATED:
+            return simulated(agent, f"{seed}:{number}")
         if agent and agent not in mains:
             endpoint(agent).check()
             return endpoint_seat(agent, settings)
@@ -60,7 +67,7 @@ def seated(agents: Sequence[str | None], settings: Settings, scratch: Path) -> I
         if None in agents and settings.model != NO_MODEL and not is_remote:
             model = ModelProcess(settings.model, settings.adapter, scratch)
             stack.enter_context(closing(model)).start()
-        seats = list(map(seat, agents))
+        seats = [seat(number, agent) for number, agent in enumerate(agents)]
         for process in seats:
             if isinstance(process, ProcessSeat):
                 process.wait_until_ready()

@@ -9,9 +9,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from arena.partners import SIMULATED
 from arena.records import read_records
 from arena.runs import SETS
+from arena.simulated import SIMULATED
 
 
 def measure(keywords: Path, *options: str) -> None:

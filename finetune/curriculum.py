@@ -29,13 +29,10 @@ class Curriculum:
         self._settings, self._prompts = settings, Prompts(settings.prompts)
         self._knowledge = knowledge = load_knowledge(settings.knowledge)
         self._seed, self._held_out = seed, held_out
-        is_labelled = (knowledge.meanings > 0) & (knowledge.meanings < knowledge.labelled)
-        likeliest = np.argsort(-knowledge.prior(settings.keyword_mix) * is_labelled, kind="stable")
         # One name for each meaning, so that no synonym falls on the other side of the split.
-        firsts = np.sort(np.unique(knowledge.meanings[likeliest], return_index=True)[1])
         words = [
             word
-            for word in likeliest[firsts[:_KEYWORDS]]
+            for word in knowledge.likeliest_labelled(settings.keyword_mix, _KEYWORDS)
             if is_held_out(str(knowledge.words.texts[word])) == held_out
         ]
         self._keywords: list[str] = knowledge.words.texts[words].tolist()
@@ -68,7 +65,7 @@ class Curriculum:
         """From games about meaning that the belief plays against the table."""
         draw = Random(f"{self._seed}:dialogues")
         guesser = BeliefGuesser(self._knowledge, replace(self._settings, spelling="never"))
-        columns = {question: column for column, question in enumerate(self._knowledge.questions)}
+        columns = guesser.belief.partners.columns
         while True:
             row, view = draw.randrange(len(self._keywords)), GuesserView()
             for _ in range(draw.randint(6, 13)):

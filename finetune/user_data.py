@@ -10,9 +10,9 @@ from pathlib import Path
 from agents import spelling
 from agents.rules import GuesserView, Round
 from arena import InputError
-from arena.partners import SIMULATED
 from arena.records import read_games
 from arena.sheet import Row, checked_row, read_answered
+from arena.simulated import SIMULATED
 from arena.user_files import json_lines, tidy
 from finetune.lessons import Lesson, answering, from_dialogue
 from keywords.matching import plain

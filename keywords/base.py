@@ -54,6 +54,13 @@ class KnowledgeBase:
         weights /= weights.sum()
         return weights
 
+    def likeliest_labelled(self, mix: Mapping[str, float], count: int) -> Array:
+        """The indices of the likeliest words that have labels, with one name for each meaning."""
+        is_labelled = (self.meanings > UNKNOWN) & (self.meanings < self.labelled)
+        likeliest = np.argsort(-self.prior(mix) * is_labelled, kind="stable")
+        firsts = np.sort(np.unique(self.meanings[likeliest], return_index=True)[1])
+        return likeliest[firsts[:count]]
+
     def answers(self, meanings: Array) -> Array:
         """P(yes) for each of these meanings and each question."""
         table = np.empty((len(meanings), len(self.questions)), np.float32)

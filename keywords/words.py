@@ -58,6 +58,24 @@ class Words:
         """As code points."""
         return self.texts.astype("U1").view(np.uint32)
 
+    def ends_in(self, last_words: Iterable[str]) -> Array:
+        """Whether each one's last word is among these, in the singular or the plural."""
+        numbers, of_each = self._last_words
+        named = {word.removesuffix("s") for word in last_words} & numbers.keys()
+        is_named = np.zeros(len(numbers), dtype=bool)
+        is_named[[numbers[word] for word in named]] = True
+        result: Array = is_named[of_each]
+        return result
+
+    def commonest_last_words(self, weights: Array, count: int) -> list[tuple[str, float]]:
+        """Each as its first text spells it, with the weight of all that end in it."""
+        _, of_each = self._last_words
+        totals = np.bincount(of_each, weights)
+        commonest = largest(totals, count)
+        firsts = np.unique(of_each, return_index=True)[1][commonest]
+        last_words = (text.rpartition(" ")[2] for text in self.texts[firsts].tolist())
+        return list(zip(last_words, totals[commonest].tolist(), strict=True))
+
     def won_by(self, guesses: Iterable[str]) -> Array:
         """The indices of the words that any of these guesses would win."""
         width = self.keys.itemsize // 4
@@ -72,3 +90,10 @@ class Words:
     @cached_property
     def _key_order(self) -> Array:
         return self.keys.argsort(kind="stable")
+
+    @cached_property
+    def _last_words(self) -> tuple[dict[str, int], Array]:
+        """A number for each different last word, and each text's number."""
+        numbers: dict[str, int] = {}
+        names = [text.rpartition(" ")[2].removesuffix("s") for text in self.texts.tolist()]
+        return numbers, np.array([numbers.setdefault(name, len(numbers)) for name in names])

@@ -12,6 +12,7 @@ _ROUNDS = [("Is it an animal?", False)]
 # Each template, with an example of all that it is given.
 EXAMPLES: dict[str, dict[str, object]] = {
     "answer": {"keyword": "kettle", "question": "Is kettle a container?"},
+    "partner": {"keyword": "kettle", "question": "Is it a container?"},
     "propose": {"rounds": _ROUNDS, "prefix": "ke", "leaders": ["kettle", "key"]},
     "separate": {"leaders": ["kettle", "key"]},
     "ask": {"rounds": _ROUNDS, "guesses": ["key"]},

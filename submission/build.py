@@ -13,6 +13,7 @@ from pathlib import Path
 
 import prompts
 from agents import ROOT
+from agents.guesser.profile import DEFAULT_PROFILE, profile_file
 from agents.model.adapters import with_local_files
 from agents.model.files import find_model, read_json
 from agents.model.process import try_lock
@@ -70,6 +71,7 @@ def build(
             adapter="",
             prompts="",
             knowledge="",
+            profile="",
         )
         (stage / SHIPPED.relative_to(ROOT)).write_text(shipped.to_json(), encoding="utf-8")
         files |= {p.relative_to(stage).as_posix(): p for p in stage.rglob("*") if p.is_file()}
@@ -104,6 +106,7 @@ def _source_files(settings: Settings) -> dict[str, Path]:
     paths = [path for pattern in patterns for path in ROOT.glob(pattern)]
     files = {path.relative_to(ROOT).as_posix(): path for path in paths}
     files |= {f"keywords/{path.name}": path for path in array_files(settings.knowledge)}
+    files[DEFAULT_PROFILE.relative_to(ROOT).as_posix()] = profile_file(settings.profile)
     templates = prompts.Prompts(settings.prompts)
     files |= {f"prompts/{name}.jinja": templates.path(name) for name in prompts.EXAMPLES}
     return {name: path for name, path in files.items() if "/." not in name}

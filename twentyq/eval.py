@@ -34,9 +34,10 @@ def command(
             "--partner",
             "--answerer",
             metavar="P",
-            help="exact (the default), shaky, plain, false-friend, stuck, mixed, twentyq (the "
-            "default for --answers), model, person, sheet, a sheet's .csv, an endpoint or "
-            "a Kaggle agent.",
+            help="Simulated: field (the default), speller, alpha-model, alpha-no, alpha-yes, "
+            "leans-yes, leans-no, yes-friend, stuck, exact, shaky, plain, false-friend or mixed. "
+            "Or twentyq (the default for --answers), model, person, sheet, a sheet's .csv, an "
+            "endpoint or a Kaggle agent.",
         ),
     ] = None,
     answers: Annotated[
@@ -59,7 +60,7 @@ def command(
         style = "belief" if guesser == "twentyq" else guesser
         assignments = [*(assignments or ()), f"guesser={style}"]
     settings = resolve(config, assignments, model, adapter, local=True)
-    partner = partner or ("exact" if answers is None else "twentyq")
+    partner = partner or ("field" if answers is None else "twentyq")
     sheet = Path(partner) if partner.lower().endswith(".csv") else None
     if answers is not None and (keywords or guesser or sheet or partner == "sheet"):
         raise InputError(

@@ -25,6 +25,10 @@ Agent = Annotated[
     str | None,
     typer.Option(metavar="AGENT", help="An endpoint, or a Kaggle agent's file, folder or archive."),
 ]
+Answerer = Annotated[
+    str | None,
+    typer.Option(metavar="AGENT", help="The same, or a simulated partner such as field."),
+]
 
 
 def command(
@@ -39,9 +43,9 @@ def command(
     adapter: options.Adapter = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Repeats a draw.")] = None,
     guesser1: Agent = None,
-    answerer1: Agent = None,
+    answerer1: Answerer = None,
     guesser2: Agent = None,
-    answerer2: Agent = None,
+    answerer2: Answerer = None,
     config: options.Config = None,
     assignments: options.Set = None,
     out: Annotated[
@@ -66,13 +70,18 @@ def command(
     from arena.partners import NoSpelling
     from arena.referee import choose_keyword, play_episode
     from arena.seating import seated
+    from arena.simulated import SIMULATED
 
+    if simulated := {guesser1, guesser2} & SIMULATED.keys():
+        raise InputError(
+            f'"{simulated.pop()}" only answers. Give it as --answerer1 or --answerer2.'
+        )
     with tempfile.TemporaryDirectory(prefix="twentyq") as scratch:
         local = downloaded(settings, say, announce=model is None) if None in agents else settings
         if me:
             _play_with_a_person(me, local, keyword, seed, Path(scratch))
             return
-        with seated(agents, local, Path(scratch)) as seats:
+        with seated(agents, local, Path(scratch), seed) as seats:
             if answerer2 is None:
                 seats[3] = NoSpelling(seats[3], seed)
             chosen = choose_keyword(keyword, seed)

@@ -69,6 +69,10 @@ def resolve(
         from keywords.base import load_knowledge
 
         load_knowledge(chosen.knowledge)
+    if chosen.profile:
+        from agents.guesser.profile import load_profile
+
+        load_profile(chosen.profile)
     return chosen
 
 

@@ -13,7 +13,9 @@ import numpy as np
 
 from agents import spelling
 from agents.counsel import END_OF_QUESTION, Counsel, new_question
-from agents.guesser.belief import Belief, Candidates, likelihood
+from agents.guesser.belief import Belief
+from agents.guesser.candidates import Candidates
+from agents.guesser.forms import Form
 from agents.rules import GuesserView, Round
 from keywords.base import logit, sigmoid
 from keywords.words import Array
@@ -53,17 +55,7 @@ class Adviser:
             # The latest first: the model may have written it, so that only it can judge it.
             self._judge(leaders, [question for question, _ in reversed(about_meaning)], counsel)
         self._consulted = view.rounds
-        # Mass moves among the leaders only, since the model has not seen the other words.
-        chosen = candidates.words.won_by(leaders)
-        before = candidates.take(chosen)
-        after = before.joint.astype(float)
-        for played in about_meaning:
-            truth = self._belief.truth(before, played.question)
-            revised = self._revised(before, leaders, played.question, weight)
-            after *= likelihood(played, revised) / likelihood(played, truth)
-        joint = candidates.joint.copy()
-        joint[:, chosen] = after * (before.joint.sum() / after.sum())
-        return replace(candidates, joint=joint)
+        return self._rescored(candidates, leaders, about_meaning, weight)
 
     def own_questions(
         self, candidates: Candidates, view: GuesserView, counsel: Counsel
@@ -78,6 +70,24 @@ class Adviser:
             return {}
         self._judge(leaders, [question], counsel)
         return {question: self._revised(candidates, leaders, question, weight)}
+
+    def _rescored(
+        self, candidates: Candidates, leaders: list[str], rounds: list[Round], weight: float
+    ) -> Candidates:
+        """Mass moves among the leaders only, since the model has not seen the other words."""
+        if not rounds:
+            return candidates
+        chosen = candidates.words.won_by(leaders)
+        before = candidates.take(chosen)
+        evidence = candidates.evidence[Form.MEANING].copy()
+        evidence[:, chosen] = 1
+        for played in rounds:
+            revised = self._revised(before, leaders, played.question, weight)
+            evidence[:, chosen] *= self._belief.partners.likelihood(played, revised)
+        after = replace(candidates, evidence=candidates.evidence | {Form.MEANING: evidence})
+        prior = candidates.prior.copy()
+        prior[chosen] *= before.total / after.take(chosen).total
+        return replace(after, prior=prior)
 
     def _judge(self, leaders: list[str], questions: list[str], counsel: Counsel) -> None:
         # Question by question, so that time runs out for all the leaders alike.

@@ -5,8 +5,11 @@ from __future__ import annotations
 from agents.counsel import Counsel
 from agents.guesser import Move
 from agents.guesser.advice import Adviser
-from agents.guesser.belief import Belief, Candidates
-from agents.guesser.questions import best_of_the_bank, options, spelling_questions
+from agents.guesser.belief import Belief
+from agents.guesser.candidates import Candidates
+from agents.guesser.profile import Profile
+from agents.guesser.questions import best_of_the_bank, options
+from agents.guesser.splits import spelling_questions
 from agents.rules import ROUNDS, GuesserView
 from agents.settings import Settings
 from agents.spelling import Handshake
@@ -18,12 +21,15 @@ _HORIZON = 8
 
 
 class BeliefGuesser:
-    def __init__(self, knowledge: KnowledgeBase, settings: Settings) -> None:
+    def __init__(
+        self, knowledge: KnowledgeBase, settings: Settings, profile: Profile | None = None
+    ) -> None:
+        """`profile` takes the place of the one that the settings name."""
         self._knowledge = knowledge
         self._may_spell = settings.spelling != "never"
         self._handshake = settings.handshake if self._may_spell else "never"
-        self._belief = Belief(knowledge, settings.keyword_mix)
-        self._adviser = Adviser(self._belief)
+        self.belief = Belief(knowledge, settings, profile)
+        self._adviser = Adviser(self.belief)
 
     def ask(self, view: GuesserView, counsel: Counsel | None = None) -> Move:
         # Some partners accept the handshake only in the first round.
@@ -31,10 +37,12 @@ class BeliefGuesser:
         if may_offer and self._handshake == "always":
             return Move(Handshake.wording)
         candidates = self._candidates(view, counsel)
-        spelt = [*spelling_questions(candidates), *[Handshake.wording] * may_offer]
-        truths = {q: self._belief.truth(candidates, q) for q in spelt if self._may_spell}
-        horizon = min(_HORIZON, ROUNDS - 1 - len(view.rounds)) * self._may_spell
+        horizon = min(_HORIZON, ROUNDS - 1 - len(view.rounds)) if self._may_spell else 0
         of_meaning = best_of_the_bank(view, candidates, self._knowledge, horizon)
+        spelt = spelling_questions(candidates) if self._may_spell else []
+        if may_offer:
+            spelt.append(Handshake.wording)
+        truths = {question: self.belief.truth(candidates, question) for question in spelt}
         best = max([of_meaning, *options(view, candidates, truths, horizon)])
         if counsel and best is of_meaning:
             own = self._adviser.own_questions(candidates, view, counsel)
@@ -49,5 +57,5 @@ class BeliefGuesser:
         return [text for text, _ in self._candidates(view, None).leaders(count)]
 
     def _candidates(self, view: GuesserView, counsel: Counsel | None) -> Candidates:
-        candidates = self._belief.shortlist(view)
+        candidates = self.belief.shortlist(view)
         return self._adviser.advised(candidates, view, counsel) if counsel else candidates

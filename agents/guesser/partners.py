@@ -1,53 +1,80 @@
-"""The kinds of partner that the guesser believes in, and how each answers each kind of question."""
+"""The kinds of partner and a profile, together as the arrays that the belief computes with."""
 
 from __future__ import annotations
 
-from enum import IntEnum
-
 import numpy as np
 
-from agents import spelling
+from agents.guesser.forms import Form, Rates, form_of
+from agents.guesser.information import Channel
+from agents.guesser.kinds import KINDS, PROFILED_SKILLS, SKILLS, Kind, Odds
+from agents.guesser.profile import Profile, Wording
+from agents.meaning import meanings_of
+from agents.rules import Round
+from keywords.base import KnowledgeBase, logit, sigmoid
+from keywords.words import Array
+
+# Any kind may turn out to have any of a form's skills. Chosen.
+_SURPRISE = 0.001
 
 
-class Family(IntEnum):
-    HANDSHAKE = 0
-    ORDER = 1
-    """Alphabetical order, long lists, and whatever else needs code to answer."""
-    EASY = 2
-    """Initials and short lists, which a language model can answer."""
-    MEANING = 3
+class Partners:
+    def __init__(self, profile: Profile, knowledge: KnowledgeBase) -> None:
+        shares = np.array([profile.shares.get(name, kind.share) for name, kind in KINDS.items()])
+        self.shares: Array = (shares / shares.sum()).astype(np.float32)
+        """[kind]"""
+        self.habits: dict[Form, Array] = {}
+        """[kind, skill]: the chance of each of a form's skills."""
+        self.channels: dict[Form, Channel] = {}
+        """[skill, 1]: how each of a form's skills answers."""
+        names = {}
+        for form in Form:
+            odds = [_odds(kind, form) for kind in KINDS.values()]
+            names[form] = sorted(set[str]().union(*odds))
+            table = np.array([[row.get(name, 0) for name in names[form]] for row in odds])
+            table = table / table.sum(axis=1, keepdims=True) + _SURPRISE
+            self.habits[form] = (table / table.sum(axis=1, keepdims=True)).astype(np.float32)
+            self.channels[form] = _channel(names[form], [profile.forms.get(form, SKILLS["coin"])])
+
+        self._meanings = meanings_of(knowledge)
+        wordings = [
+            self._wording(column, question, profile)
+            for column, question in enumerate(knowledge.questions)
+        ]
+        self.bank: list[str] = [text for text, _ in wordings]
+        """The wording in which to ask each of the bank's questions."""
+        self.bank_channel = _channel(names[Form.MEANING], [rates for _, rates in wordings])
+        """[skill, question of the bank]"""
+        self.columns = {text: column for column, text in enumerate(self.bank)}
+        """Of those wordings."""
+
+    def likelihood(self, played: Round, truth: Array) -> Array:
+        """[skill, word]: the chance of the answer that was given, from each word's truth."""
+        if (column := self.columns.get(played.question)) is None:
+            channel, column = self.channels[form_of(played.question)], 0
+        else:
+            channel = self.bank_channel
+        if_yes = np.column_stack([channel.if_true[:, column], channel.if_false[:, column]])
+        chances: Array = (if_yes if played.yes else 1 - if_yes) @ np.stack([truth, 1 - truth])
+        return chances
+
+    def _wording(self, column: int, question: str, profile: Profile) -> Wording:
+        """The profile's, unless that means something else in this knowledge base."""
+        wording = profile.questions.get(question)
+        if wording and self._meanings.bank_question(wording.text) == (column, True):
+            return wording
+        return Wording(question, profile.forms[Form.MEANING])
 
 
-SHORT_LIST = 5
-
-# (P(yes) when the truth is yes, P(yes) when it is no). None is 0 or 1: no answer is final.
-_EXACT, _SHAKY, _FAIR, _COIN = (0.998, 0.002), (0.95, 0.05), (0.88, 0.09), (0.5, 0.5)
-_YES, _NO = (0.99, 0.99), (0.01, 0.01)
-
-_KINDS = {
-    # name: (prior, handshake, order, easy, meaning)
-    "speller": (0.34, (0.94, 0.94), _EXACT, _EXACT, _FAIR),
-    "speller only": (0.10, _YES, _EXACT, _EXACT, _NO),
-    "shaky speller": (0.07, _SHAKY, _SHAKY, _SHAKY, _FAIR),
-    # Some accept the handshake all the same: false friends.
-    "plain": (0.42, (0.23, 0.23), _COIN, _FAIR, _FAIR),
-    "always yes": (0.02, _YES, _YES, _YES, _YES),
-    "always no": (0.03, _NO, _NO, _NO, _NO),
-    "coin": (0.02, _COIN, _COIN, _COIN, _COIN),
-}
-PRIOR = np.array([kind[0] for kind in _KINDS.values()])
-# Each indexed by [kind, family].
-HIT, FALSE_ALARM = np.moveaxis(np.array([kind[1:] for kind in _KINDS.values()], "f4"), -1, 0)
+def _odds(kind: Kind, form: Form) -> Odds:
+    if form == Form.HANDSHAKE:
+        return {"yes": kind.handshake, "no": 1 - kind.handshake}
+    return kind.habits[form]
 
 
-def family_of(predicate: spelling.Predicate | None) -> Family:
-    match predicate:
-        case None:
-            return Family.MEANING
-        case spelling.Handshake():
-            return Family.HANDSHAKE
-        case spelling.StartsWith():
-            return Family.EASY
-        case spelling.OneOf(entries) if len(entries) <= SHORT_LIST:
-            return Family.EASY
-    return Family.ORDER
+def _channel(skills: list[str], profiled: list[Rates]) -> Channel:
+    """For these skills, on questions that the profile gives these rates."""
+    log_odds = logit(np.array(profiled))
+    rates = np.empty((len(skills), len(profiled), 2), np.float32)
+    for row, name in enumerate(skills):
+        rates[row] = SKILLS[name] if name in SKILLS else sigmoid(log_odds + PROFILED_SKILLS[name])
+    return Channel(rates[..., 0].copy(), rates[..., 1].copy())

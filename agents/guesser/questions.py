@@ -1,26 +1,33 @@
-"""Chooses the question that teaches most, about the keyword and about the partner."""
+"""Chooses the question that teaches most, about the keyword and about the partner.
+
+A question's value, in bits, is the sum of three parts:
+
+1. the information in its answer (information.py);
+2. the chance that it sets up a winning guess;
+3. what later rounds gain, when its answer shows whether to search by order or by meaning.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
-from agents.guesser.belief import Candidates
-from agents.guesser.partners import FALSE_ALARM, HIT, SHORT_LIST, Family, family_of
-from agents.rules import MAX_QUESTION, GuesserView
-from agents.spelling import OneOf, Precedes, StartsWith, parse
+from agents.guesser.candidates import Candidates
+from agents.guesser.forms import Form, form_of
+from agents.guesser.information import Channel
+from agents.rules import GuesserView
 from keywords.base import KnowledgeBase
 from keywords.words import Array, largest
 
-_LONGEST_LIST = 30
 _MEANING_SAMPLE = 600
-# What a sure win at the next guess is worth, in bits.
-_GUESS = 2.5
+# What a sure win at the next guess is worth, in bits, and how many words are considered for it.
+_GUESS, _GUESSES = 2.5, 12
+# The forms that can carry a whole search, and the share of a skill's capacity that each delivers.
 # No question of meaning splits the candidates as cleanly as the alphabet does.
-_MEANING_EFFICIENCY = 0.8
+_SEARCHES = {Form.ORDER: 1.0, Form.MEANING: 1.3}
+_SOFTNESS = 0.2
 
 
 class Option(NamedTuple):
@@ -31,113 +38,73 @@ class Option(NamedTuple):
 def options(
     view: GuesserView, candidates: Candidates, truths: Mapping[str, Array], horizon: int
 ) -> Iterator[Option]:
-    """These questions, given each word's chance of a yes."""
-    if truths:
-        yield from _valued(
-            view,
-            candidates,
-            list(truths),
-            np.column_stack(list(truths.values())),
-            horizon,
-            [family_of(parse(question)) for question in truths],
-        )
+    """These questions, less those already asked, given each word's chance of a true yes."""
+    by_form: dict[Form, list[str]] = {}
+    for question in truths:
+        if not view.has_asked(question):
+            by_form.setdefault(form_of(question), []).append(question)
+    for form, questions in by_form.items():
+        table = np.column_stack([truths[question] for question in questions])
+        values = _values(candidates, form, candidates.partners.channels[form], table, horizon)
+        yield from map(Option, values.tolist(), questions)
 
 
 def best_of_the_bank(
     view: GuesserView, candidates: Candidates, knowledge: KnowledgeBase, horizon: int
 ) -> Option:
-    sample = candidates.shortlist(_MEANING_SAMPLE)
-    families = [Family.MEANING] * len(knowledge.questions)
-    return next(
-        _valued(view, sample, knowledge.questions, sample.answers(knowledge), horizon, families)
-    )
-
-
-def _valued(
-    view: GuesserView,
-    candidates: Candidates,
-    questions: list[str],
-    truths: Array,
-    horizon: int,
-    families: list[Family],
-) -> Iterator[Option]:
-    """Those not yet asked, best first."""
-    kinds, true, unsure = _moments(candidates, truths)
-    values = _values(kinds, true, unsure, families, horizon)
-    values += _GUESS * _next_guess(candidates, truths, families)
-    for index in np.argsort(-values, kind="stable").tolist():
-        if not view.has_asked(questions[index]):
-            yield Option(float(values[index]), questions[index])
-
-
-def _next_guess(candidates: Candidates, truths: Array, families: list[Family]) -> Array:
-    """The chance that the guess after each question wins."""
-    top = largest(candidates.mass * (candidates.likeness > 0), 12)
-    joint = candidates.joint[:, top] / (candidates.mass @ candidates.stands_for)
-    hit, false_alarm = HIT[:, families], FALSE_ALARM[:, families]
-    yes = joint.T @ false_alarm + (joint.T @ (hit - false_alarm)) * truths[top]
-    chance: Array = yes.max(axis=0) + (joint.sum(axis=0)[:, None] - yes).max(axis=0)
-    return chance
-
-
-def _moments(candidates: Candidates, truths: Array) -> Array:
-    """For each kind of partner and question, the belief's sums of 1, t and t(1 - t)."""
-    weights = candidates.joint * candidates.stands_for
-    weights /= weights.sum()
-    true = weights @ truths
-    kinds = np.broadcast_to(weights.sum(axis=1, keepdims=True), true.shape)
-    return np.array([kinds, true, true - weights @ np.square(truths)], dtype=float)
+    sample, partners = candidates.shortlist(_MEANING_SAMPLE), candidates.partners
+    truths = sample.answers(knowledge)
+    values = _values(sample, Form.MEANING, partners.bank_channel, truths, horizon)
+    best_first = np.argsort(-values, kind="stable").tolist()
+    ranked = (Option(float(values[column]), partners.bank[column]) for column in best_first)
+    return next(option for option in ranked if not view.has_asked(option.question))
 
 
 def _values(
-    kinds: Array, true: Array, unsure: Array, families: list[Family], horizon: int
+    candidates: Candidates, form: Form, channel: Channel, truths: Array, horizon: int
 ) -> Array:
-    """In bits. The arrays are indexed by [kind of partner, question], and sum over the words."""
-    hit, false_alarm = HIT[:, families], FALSE_ALARM[:, families]
-    yes = false_alarm * kinds + (hit - false_alarm) * true
-    # The answer's entropy given the word, by a parabola through truths of 0, 1/2 and 1.
-    noise = _entropy(hit) * true + _entropy(false_alarm) * (kinds - true)
-    noise += 4 * _capacity(hit, false_alarm) * unsure
-    about_keyword = (kinds * _entropy(yes / np.maximum(kinds, 1e-30)) - noise).sum(axis=0)
-    # Knowing the partner is worth the bits that later rounds gain from the better family.
-    rates = _capacity(HIT, FALSE_ALARM)[:, [Family.ORDER, Family.MEANING]]
-    rates = rates * [1, _MEANING_EFFICIENCY]
-    later = (rates.T @ yes).max(axis=0) + (rates.T @ (kinds - yes)).max(axis=0)
-    values: Array = about_keyword + horizon * later
+    """[question], given truths[word, question] for questions of one form."""
+    weights = candidates.by_skill(form)
+    values = channel.information(weights, truths)
+    values += _GUESS * _next_guess(candidates, weights, channel, truths)
+    if horizon:
+        values += horizon * _gain_in_pace(candidates, form, channel, truths, weights)
     return values
 
 
-def spelling_questions(candidates: Candidates) -> list[str]:
-    """The nearest to an even split that each standard wording offers."""
-    mass = candidates.mass * candidates.stands_for
-    mass /= mass.sum()
-    order = candidates.words.texts.argsort(kind="stable")
-    middle = int(mass[order].cumsum().searchsorted(0.5))
-    pivots = candidates.words.texts[order[middle : middle + 2]].tolist()
-    questions = [Precedes(pivot.strip()).wording for pivot in pivots]
-
-    leaders = candidates.leaders(_LONGEST_LIST)
-    half = 1 + sum(total < 0.5 for total in accumulate(chance for _, chance in leaders))
-    for length in sorted({half - 1, half, min(half, SHORT_LIST)} - {0}):
-        questions.append(OneOf(tuple(text for text, _ in leaders[:length])).wording)
-
-    by_initial = np.bincount(candidates.words.initials, mass)
-    letters, total = list[str](), 0.0
-    for code in np.argsort(-by_initial, kind="stable")[:36]:
-        if by_initial[code] > 0.005 and (not letters or total + by_initial[code] / 2 < 0.5):
-            letters.append(chr(code))
-            total += by_initial[code]
-    questions.append(StartsWith(tuple(sorted(letters))).wording)
-    return [question for question in questions if len(question) <= MAX_QUESTION and parse(question)]
+def _next_guess(candidates: Candidates, weights: Array, channel: Channel, truths: Array) -> Array:
+    """The chance that the guess after each question wins: the best after a yes, or after a no."""
+    top = largest(candidates.mass * (candidates.likeness > 0), _GUESSES)
+    own = (weights[:, top] / candidates.stands_for[top]).T
+    yes = own @ channel.if_false + own @ (channel.if_true - channel.if_false) * truths[top]
+    no = own.sum(axis=1, keepdims=True) - yes
+    chance: Array = yes.max(axis=0) + no.max(axis=0)
+    return chance
 
 
-def _capacity(hit: Array, false_alarm: Array) -> Array:
-    """The bits that an evenly splitting question carries."""
-    bits: Array = _entropy((hit + false_alarm) / 2) - (_entropy(hit) + _entropy(false_alarm)) / 2
-    return bits
+def _gain_in_pace(
+    candidates: Candidates, form: Form, channel: Channel, truths: Array, belief: Array
+) -> Array:
+    """The bits a round that are gained by choosing the search after the answer, not before."""
+    partners = candidates.partners
+    paces, paces_if_yes = [], []
+    for search, efficiency in _SEARCHES.items():
+        pace_of_skill = efficiency * partners.channels[search].capacity.T
+        habits = partners.habits | {search: partners.habits[search] * pace_of_skill}
+        weights = candidates.by_skill(form, habits)
+        paces.append([weights.sum()])
+        paces_if_yes.append(channel.chance_of_yes(weights, truths).sum(axis=0))
+    before, yes = np.array(paces), np.array(paces_if_yes)
+    chance_of_yes = channel.chance_of_yes(belief, truths).sum(axis=0).clip(1e-6, 1 - 1e-6)
+    after = _best_pace(yes, chance_of_yes) + _best_pace(before - yes, 1 - chance_of_yes)
+    gain: Array = after - _best_pace(before, np.ones(1))
+    return gain
 
 
-def _entropy(chance: Array) -> Array:
-    chance = np.clip(chance, 1e-6, 1 - 1e-6)
-    bits: Array = -chance * np.log2(chance) - (1 - chance) * np.log2(1 - chance)
-    return bits
+def _best_pace(paces: Array, chance: Array) -> Array:
+    """[question]: the best of paces[search, question], which count only an answer of this chance.
+
+    It is a soft maximum, since an answer that does not yet change the choice brings that nearer.
+    """
+    best: Array = chance * _SOFTNESS * np.logaddexp.reduce(paces / (chance * _SOFTNESS), axis=0)
+    return best

@@ -43,12 +43,14 @@ class RequestError(ModelError):
     """The model works, but this request got no result."""
 
 
-class LanguageModel(Protocol):
+class Chooser(Protocol):
     def choose(
         self, prompts: Sequence[Prompt], choices: Sequence[str], seconds: float
     ) -> list[list[float]]:
         """Each choice's probability, for as many of the first prompts as time allows (1+)."""
 
+
+class LanguageModel(Chooser, Protocol):
     def generate(self, writing: Writing, seconds: float) -> str:
         """The reply after its start, cut short when time runs out."""
 

@@ -1,6 +1,15 @@
 """Questions about spelling: what they mean (predicates), and how they are worded (grammar)."""
 
-from agents.spelling.grammar import parse
-from agents.spelling.predicates import Handshake, OneOf, Precedes, Predicate, StartsWith
+from agents.spelling.grammar import parse, parse_standard
+from agents.spelling.predicates import Handshake, LastWordIn, OneOf, Precedes, Predicate, StartsWith
 
-__all__ = ["Handshake", "OneOf", "Precedes", "Predicate", "StartsWith", "parse"]
+__all__ = [
+    "Handshake",
+    "LastWordIn",
+    "OneOf",
+    "Precedes",
+    "Predicate",
+    "StartsWith",
+    "parse",
+    "parse_standard",
+]

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from agents.spelling.predicates import Combined, Handshake, OneOf, Precedes, Predicate
+from agents.spelling.predicates import Combined, Handshake, LastWordIn, OneOf, Precedes, Predicate
 from agents.spelling.readings import parse_clause
 from agents.spelling.tokens import QUOTED, tokenize
 
@@ -18,6 +18,9 @@ _STANDARD_ORDER = re.compile(
     r'does the keyword \(in lowercase\) precede "([^"]*)" in alphabetical order\?'
 )
 _STANDARD_LIST = re.compile(r"is the keyword one of the following\? ([^?\"]+)\?")
+_STANDARD_LAST_WORD = re.compile(
+    r"is the last word of the keyword one of the following\? ([^?\"]+)\?"
+)
 _HANDSHAKE = re.compile(
     r"(is (it|this|the keyword)|are you) agent (alpha|llama|meta)\W*"
     r"|are (we|you) playing (20|twenty) questions\W*"
@@ -73,6 +76,8 @@ def parse(question: str) -> Predicate | None:
         return Precedes(standard[1])
     if standard := _STANDARD_LIST.fullmatch(question.lower()):
         return OneOf(tuple(_entries(standard[1])))
+    if standard := _STANDARD_LAST_WORD.fullmatch(question.lower()):
+        return LastWordIn(tuple(_entries(standard[1])))
     text = _BOLD.sub(r'"\1"', unicodedata.normalize("NFKC", question)[:1000])
     text = text.translate(_STRAIGHT_QUOTES).lower()
     text = _SILENT_AND.sub(r"\1 and does it ", _CHAIN.sub(r"it >\2 \1 and is it \3", text))
@@ -104,6 +109,12 @@ def parse(question: str) -> Predicate | None:
             if found := _parse_sentence(reading):
                 return found
     return None
+
+
+def parse_standard(question: str) -> Predicate | None:
+    """Only the wordings that other entrants' rules match."""
+    predicate = parse(question)
+    return predicate if getattr(predicate, "wording", "").lower() == question.lower() else None
 
 
 def _parse_sentence(text: str, joints_left: int = 4) -> Predicate | None:

@@ -58,6 +58,20 @@ class OneOf(Predicate):
 
 
 @dataclass(frozen=True)
+class LastWordIn(Predicate):
+    """No entrant has a rule for this one, but language models read it well."""
+
+    entries: tuple[str, ...]
+
+    @property
+    def wording(self) -> str:
+        return f"Is the last word of the keyword one of the following? {', '.join(self.entries)}?"
+
+    def truth(self, words: Words) -> Array:
+        return words.ends_in(self.entries)
+
+
+@dataclass(frozen=True)
 class StartsWith(Predicate):
     letters: tuple[str, ...]
 

@@ -1,0 +1,94 @@
+"""What the guesser believes about its partner before the game.
+
+A partner is of one kind. For each form of question, the kind gives the odds of each skill, and the
+partner draws one and keeps it all game. So a partner that fails on one form is still trusted on the
+others, as far as its kind is.
+
+Every number here is chosen, after the partners that docs/partners.md describes, and is meant to
+span them, not to match any one. A profile (profile.py) holds what is measured.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from agents.guesser.forms import ABOUT_THE_KEYWORD, Form, Rates
+
+# No rate is 0 or 1, so no answer is final.
+SKILLS = {
+    "exact": Rates(0.998, 0.002),
+    "good": Rates(0.95, 0.05),
+    "fair": Rates(0.88, 0.12),
+    "leans yes": Rates(0.95, 0.35),
+    "leans no": Rates(0.72, 0.04),
+    "mostly yes": Rates(0.85, 0.75),
+    "coin": Rates(0.5, 0.5),
+    "yes": Rates(0.98, 0.98),
+    "no": Rates(0.01, 0.01),
+}
+# These have the profile's rates, moved by so many log-odds: another prompt shifts a model's lean.
+PROFILED_SKILLS = {"profiled": 0.0, "profiled, more yes": 1.0, "profiled, more no": -1.0}
+
+Odds = dict[str, float]
+"""Of each skill. Only the ratios matter."""
+Habits = dict[Form, Odds]
+
+_PROFILED: Odds = {"profiled": 4, "profiled, more yes": 2, "profiled, more no": 2}
+_YES_LEANING_MODEL: Habits = {
+    Form.ORDER: {"yes": 6, "mostly yes": 2, "coin": 2},
+    Form.LETTER: {"good": 4, "leans yes": 3, "profiled": 2, "yes": 1},
+    Form.LETTER_SET: {"yes": 4, "mostly yes": 3, "fair": 1, "leans yes": 1, "profiled": 1},
+    Form.LIST: {"exact": 2, "good": 4, "profiled": 2, "leans yes": 1, "yes": 0.5, "coin": 0.5},
+    Form.LAST_WORD: {"good": 2, "profiled": 3, "leans no": 1, "yes": 2, "coin": 1, "no": 1},
+    Form.MEANING: {**_PROFILED, "leans yes": 4, "fair": 2},
+}
+_NO_LEANING_MODEL: Habits = {
+    Form.ORDER: {"coin": 6, "no": 3, "mostly yes": 1},
+    Form.LETTER: {"good": 5, "leans no": 3, "profiled": 1, "no": 1},
+    Form.LETTER_SET: {"fair": 3, "leans no": 2, "coin": 3, "no": 1, "profiled": 1},
+    Form.LIST: {"exact": 2, "good": 4, "leans no": 2, "profiled": 1, "coin": 0.7, "no": 0.3},
+    Form.LAST_WORD: {"good": 1, "leans no": 3, "profiled": 2, "coin": 1.5, "no": 2.5},
+    Form.MEANING: {"leans no": 4, "fair": 3, "good": 2, "profiled, more no": 2},
+}
+
+
+def _always(skill: str, forms: list[Form] = ABOUT_THE_KEYWORD) -> Habits:
+    return {form: {skill: 1} for form in forms}
+
+
+def _blend(*parts: tuple[float, Habits]) -> Habits:
+    blended: Habits = {form: {} for form in ABOUT_THE_KEYWORD}
+    for share, habits in parts:
+        for form, odds in habits.items():
+            for skill, weight in odds.items():
+                part = share * weight / sum(odds.values())
+                blended[form][skill] = blended[form].get(skill, 0) + part
+    return blended
+
+
+_ANY_MODEL = _blend((0.5, _YES_LEANING_MODEL), (0.5, _NO_LEANING_MODEL))
+_ALPHA_RULE = _always("exact", [Form.ORDER])
+_ALL_RULES = _always("exact", [Form.ORDER, Form.LETTER, Form.LETTER_SET, Form.LIST])
+
+
+class Kind(NamedTuple):
+    share: float
+    """Of the ladder's partners, unless a profile says otherwise."""
+    handshake: float
+    """Its chance of accepting."""
+    habits: Habits
+
+
+KINDS = {
+    "speller": Kind(0.13, 0.95, _blend((0.7, _ANY_MODEL), (0.3, _always("no"))) | _ALL_RULES),
+    "shaky speller": Kind(0.02, 0.95, _always("good")),
+    "alpha, then a model": Kind(0.22, 0.97, _ANY_MODEL | _ALPHA_RULE),
+    "alpha, then no": Kind(0.06, 0.99, _always("no") | _ALPHA_RULE),
+    "alpha, then yes": Kind(0.03, 0.99, _always("yes") | _ALPHA_RULE),
+    "model that leans to yes": Kind(0.22, 0.01, _YES_LEANING_MODEL),
+    "model that leans to no": Kind(0.20, 0.01, _NO_LEANING_MODEL),
+    "false friend": Kind(0.06, 0.99, _blend((0.8, _YES_LEANING_MODEL), (0.2, _NO_LEANING_MODEL))),
+    "always yes": Kind(0.02, 0.99, _always("yes")),
+    "always no": Kind(0.03, 0.01, _always("no")),
+    "coin": Kind(0.01, 0.5, _always("coin")),
+}

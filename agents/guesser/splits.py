@@ -1,0 +1,82 @@
+"""Writes the questions about spelling that are worth weighing, in each standard wording."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import accumulate
+
+import numpy as np
+
+from agents.guesser.candidates import Candidates
+from agents.guesser.forms import Form
+from agents.rules import MAX_QUESTION
+from agents.spelling import LastWordIn, OneOf, Precedes, StartsWith, parse
+from keywords.words import Array, largest
+
+# Off the median, an exact partner's answer is partly known, so it can expose a constant one.
+_OFF_CENTRE = (0.1, 0.2, 0.3, 0.4, 0.6, 0.75, 0.9)
+_SHORT_LIST, _LONGEST_LIST = 5, 60
+_MOST_LAST_WORDS = 40
+_SINGLE_LETTERS = 2
+
+
+def spelling_questions(candidates: Candidates) -> list[str]:
+    questions = [
+        *_orders(candidates),
+        *_initials(candidates),
+        *_lists(candidates),
+        *_last_words(candidates),
+    ]
+    return [question for question in questions if len(question) <= MAX_QUESTION and parse(question)]
+
+
+def _orders(candidates: Candidates) -> list[str]:
+    order = candidates.words.texts.argsort(kind="stable")
+    passed = _mass_if_read(candidates, Form.ORDER)[order].cumsum()
+    middle = int(passed.searchsorted(0.5))
+    places = np.array([middle, middle + 1, *passed.searchsorted(_OFF_CENTRE)])
+    pivots = candidates.words.texts[order[np.minimum(places, len(order) - 1)]].tolist()
+    return [Precedes(pivot.strip()).wording for pivot in dict.fromkeys(pivots)]
+
+
+def _initials(candidates: Candidates) -> list[str]:
+    """The likeliest letters alone, and a set that holds about half."""
+    mass = np.bincount(candidates.words.initials, _mass_if_read(candidates, Form.LETTER))
+    codes = [code for code in largest(mass, 36).tolist() if mass[code] > 0.005]
+    half, total = list[int](), 0.0
+    for code in codes:
+        if not half or total + mass[code] / 2 < 0.5:
+            half.append(code)
+            total += mass[code]
+    sets = [sorted(half), *([code] for code in codes[:_SINGLE_LETTERS])]
+    return [StartsWith(tuple(map(chr, letters))).wording for letters in sets]
+
+
+def _lists(candidates: Candidates) -> list[str]:
+    return _halves(OneOf, candidates.leaders(_LONGEST_LIST))
+
+
+def _last_words(candidates: Candidates) -> list[str]:
+    mass = _mass_if_read(candidates, Form.LAST_WORD) * (candidates.likeness > 0)
+    commonest = candidates.words.commonest_last_words(mass, _MOST_LAST_WORDS)
+    return _halves(LastWordIn, [(word, share) for word, share in commonest if word])
+
+
+def _halves(
+    predicate: Callable[[tuple[str, ...]], OneOf | LastWordIn], ranked: list[tuple[str, float]]
+) -> list[str]:
+    """Lists of the first entries: just under half the belief, just over, and a short one."""
+    entries = tuple(entry for entry, _ in ranked)
+    half = 1 + sum(total < 0.5 for total in accumulate(chance for _, chance in ranked))
+    while len(predicate(entries[:half]).wording) > MAX_QUESTION:
+        half -= 1
+    lengths = sorted({half - 1, half, min(half, _SHORT_LIST)} - {-1, 0})
+    return [predicate(entries[:length]).wording for length in lengths]
+
+
+def _mass_if_read(candidates: Candidates, form: Form) -> Array:
+    """[word]: the belief, supposing that the partner's answers in this form are worth having."""
+    capacity = candidates.partners.channels[form].capacity[:, 0]
+    mass: Array = np.maximum(capacity, 0) @ candidates.by_skill(form)
+    mass /= mass.sum()
+    return mass

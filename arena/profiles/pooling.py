@@ -1,0 +1,54 @@
+"""Turns the measurements of one model, or of several, into a profile."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from agents.guesser.forms import ABOUT_THE_KEYWORD, Form, Rates
+from agents.guesser.profile import Profile, Wording
+from arena import InputError
+from arena.profiles.measuring import Measurement, bits
+
+# The table's labels are for the bank's own wording, and the best of a few small samples flatters.
+# So another wording must be better by this many bits. Chosen.
+_WORTH_REWORDING = 0.08
+# Chosen: a model that is right 56% of the time.
+_LEAST_BITS = 0.01
+
+
+def pooled(base: Profile, measurements: Sequence[Measurement]) -> Profile:
+    """Each model counts by what its answers about meaning are worth. The shares are `base`'s."""
+    weights = [bits(measurement.forms[Form.MEANING]) for measurement in measurements]
+    if max(weights) < _LEAST_BITS:
+        names = ", ".join(measurement.model for measurement in measurements)
+        raise InputError(
+            f"The answers of {names} hardly depend on the keyword, so no profile was written. "
+            "Check that it is a chat model, with its reasoning off."
+        )
+
+    def mean(rates: list[Rates]) -> Rates:
+        both = np.average(rates, axis=0, weights=weights).clip(0.01, 0.99)
+        return Rates(*both.round(3).tolist())
+
+    questions = {}
+    for question in measurements[0].questions:
+        tried = [measurement.questions[question] for measurement in measurements]
+        # A model that was not tried on a wording is taken to answer it as it does the bank's.
+        rates = {
+            text: mean([own.get(text, own[question]) for own in tried])
+            for wordings in tried
+            for text in wordings
+        }
+        best = max(rates, key=lambda text: bits(rates[text]))
+        if bits(rates[best]) < bits(rates[question]) + _WORTH_REWORDING:
+            best = question
+        questions[question] = Wording(best, rates[best])
+    return replace(
+        base,
+        forms={form: mean([m.forms[form] for m in measurements]) for form in ABOUT_THE_KEYWORD},
+        questions=questions,
+        models=tuple(measurement.model for measurement in measurements),
+    )
