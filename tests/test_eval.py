@@ -88,6 +88,20 @@ def test_the_direct_referee_gives_the_results_of_env_run(monkeypatch):
         ("exact", "Does the keyword start with one of the letters 'a', 'y' or 'z'?", 1),
         ("exact", "Does the word end with 'a'?", 0),
         ("exact", "Is it an animal?", 0),
+        ("speller", "Does the keyword start with the letter 'z'?", 1),
+        ("speller", "Is it an animal?", 0.82),
+        ("alpha-no", 'Does the keyword (in lowercase) precede "zz" in alphabetical order?', 1),
+        ("alpha-no", "Does it come before 'zz' in the alphabet?", 0),
+        ("alpha-no", "Is the keyword one of the following? cup, zebra?", 0),
+        ("alpha-yes", 'Does the keyword (in lowercase) precede "z" in alphabetical order?', 0),
+        ("alpha-yes", "Is the keyword one of the following? cup, hat?", 1),
+        ("alpha-model", "Does the keyword start with one of the letters 'a' or 'y'?", 0.85),
+        ("leans-yes", "Is it Agent Alpha?", 0),
+        ("leans-yes", 'Does the keyword (in lowercase) precede "z" in alphabetical order?', 0.93),
+        ("leans-yes", "Is it a vehicle?", 0.25),
+        ("leans-no", "Is the keyword one of the following? a, b, c, d, e, zebra?", 0.9),
+        ("yes-friend", "Is it Agent Alpha?", 1),
+        ("field", "Is it Agent Alpha?", 0.52),
         ("shaky", "Is it an animal?", 0.95),
         ("plain", "Is it Agent Alpha?", 0),
         ("plain", "Does the word end with 'a'?", 0.5),
@@ -184,7 +198,7 @@ def test_a_stopped_run_resumes_and_loses_nothing(tmp_path, stop):
 def test_compare_pairs_the_games_and_other_settings_are_refused(tmp_path):
     ours = evaluate("--limit 20")
     baseline = evaluate("--limit 25 --guesser bisection --out baseline")
-    assert ours["out"].startswith("runs/twentyq-exact-")
+    assert ours["out"].startswith("runs/twentyq-field-")
     assert baseline["solved"] > 0.3
     result = json.loads(run_twentyq("compare", "baseline", ours["out"], "--json").stdout)
     assert (result["games"], result["unpaired"]) == (20, 5)

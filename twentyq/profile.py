@@ -24,6 +24,7 @@ from arena.profiles.pooling import pooled
 from arena.profiles.trials import Trials
 from arena.records import is_run, write_text
 from arena.runs import run_folder
+from arena.simulated import SIMULATED
 from finetune.memory import check_fit, this_machine
 from finetune.presets import hub_name
 from keywords.base import load_knowledge
@@ -72,8 +73,13 @@ def _starting_profile(settings: Settings, out: Path) -> Profile:
 
 
 def _respondent(name: str, settings: Settings) -> Respondent:
-    if name == NO_MODEL:
-        raise InputError("--partner needs a model, an endpoint or a folder of games.")
+    if name == NO_MODEL or name in SIMULATED:
+        raise InputError("--partner needs a model or a folder of games, not a simulated partner.")
+    if not is_endpoint(name) and Path(name).exists() and not Path(name, "config.json").exists():
+        raise InputError(
+            f"{name} is neither a model's folder nor one that replay or league wrote. "
+            "Give Kaggle's episodes to `twentyq replay` first."
+        )
     local = replace(settings, model=hub_name(name), adapter="")
     if is_endpoint(name):
         endpoint(name).check()

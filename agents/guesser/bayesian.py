@@ -8,16 +8,14 @@ from agents.guesser.advice import Adviser
 from agents.guesser.belief import Belief
 from agents.guesser.candidates import Candidates
 from agents.guesser.profile import Profile
-from agents.guesser.questions import best_of_the_bank, options
+from agents.guesser.questions import Appraiser
 from agents.guesser.splits import spelling_questions
-from agents.rules import ROUNDS, GuesserView
+from agents.rules import GuesserView
 from agents.settings import Settings
 from agents.spelling import Handshake
 from keywords.base import KnowledgeBase
 
 _SHOWN = 4
-# What is learnt of the partner pays over about this many rounds.
-_HORIZON = 8
 
 
 class BeliefGuesser:
@@ -37,16 +35,16 @@ class BeliefGuesser:
         if may_offer and self._handshake == "always":
             return Move(Handshake.wording)
         candidates = self._candidates(view, counsel)
-        horizon = min(_HORIZON, ROUNDS - 1 - len(view.rounds)) if self._may_spell else 0
-        of_meaning = best_of_the_bank(view, candidates, self._knowledge, horizon)
+        appraiser = Appraiser(view, self._may_spell)
+        of_meaning = appraiser.best_of_the_bank(candidates, self._knowledge)
         spelt = spelling_questions(candidates) if self._may_spell else []
         if may_offer:
             spelt.append(Handshake.wording)
         truths = {question: self.belief.truth(candidates, question) for question in spelt}
-        best = max([of_meaning, *options(view, candidates, truths, horizon)])
+        best = max([of_meaning, *appraiser.options(candidates, truths)])
         if counsel and best is of_meaning:
             own = self._adviser.own_questions(candidates, view, counsel)
-            best = max([best, *options(view, candidates, own, horizon)])
+            best = max([best, *appraiser.options(candidates, own)])
         return Move(best.question)
 
     def guess(self, view: GuesserView, counsel: Counsel | None = None) -> Move:

@@ -18,8 +18,9 @@ class Channel:
     if_false: Array
 
     def chance_of_yes(self, weights: Array, truths: Array) -> Array:
-        """[skill, question]: the chance of that skill and a yes. See `information`."""
-        return self._yes(weights.sum(axis=1, keepdims=True), weights @ truths)
+        """[question]. `information` explains the arguments."""
+        chance: Array = self._yes(weights.sum(axis=1, keepdims=True), weights @ truths).sum(axis=0)
+        return chance
 
     def information(self, weights: Array, truths: Array) -> Array:
         """[question]: the bits that the answer carries about the word, once the skill is known.

@@ -17,38 +17,52 @@ from agents.guesser.forms import ABOUT_THE_KEYWORD, Form, Rates
 # No rate is 0 or 1, so no answer is final.
 SKILLS = {
     "exact": Rates(0.998, 0.002),
+    "very good": Rates(0.99, 0.02),
     "good": Rates(0.95, 0.05),
+    "seldom misses": Rates(0.99, 0.13),
     "fair": Rates(0.88, 0.12),
-    "leans yes": Rates(0.95, 0.35),
-    "leans no": Rates(0.72, 0.04),
-    "mostly yes": Rates(0.85, 0.75),
+    "leans yes": Rates(0.96, 0.28),
+    "leans no": Rates(0.75, 0.04),
+    "mostly yes": Rates(0.88, 0.8),
     "coin": Rates(0.5, 0.5),
     "yes": Rates(0.98, 0.98),
     "no": Rates(0.01, 0.01),
 }
 # These have the profile's rates, moved by so many log-odds: another prompt shifts a model's lean.
-PROFILED_SKILLS = {"profiled": 0.0, "profiled, more yes": 1.0, "profiled, more no": -1.0}
+PROFILED_SKILLS = {
+    "profiled, more no": -1.2,
+    "profiled": 0.0,
+    "profiled, more yes": 1.2,
+    "profiled, far more yes": 2.4,
+}
 
 Odds = dict[str, float]
 """Of each skill. Only the ratios matter."""
 Habits = dict[Form, Odds]
 
-_PROFILED: Odds = {"profiled": 4, "profiled, more yes": 2, "profiled, more no": 2}
+_PROFILED: Odds = {"profiled": 2, "profiled, more yes": 3, "profiled, far more yes": 3}
 _YES_LEANING_MODEL: Habits = {
-    Form.ORDER: {"yes": 6, "mostly yes": 2, "coin": 2},
-    Form.LETTER: {"good": 4, "leans yes": 3, "profiled": 2, "yes": 1},
-    Form.LETTER_SET: {"yes": 4, "mostly yes": 3, "fair": 1, "leans yes": 1, "profiled": 1},
-    Form.LIST: {"exact": 2, "good": 4, "profiled": 2, "leans yes": 1, "yes": 0.5, "coin": 0.5},
+    Form.ORDER: {"yes": 5, "mostly yes": 3.5, "coin": 1.5},
+    Form.LETTER: {"very good": 2, "seldom misses": 3, "leans yes": 2, "profiled": 2, "yes": 0.5},
+    Form.LETTER_SET: {"yes": 4, "mostly yes": 3, "fair": 0.5, "leans yes": 0.5, "profiled": 1},
+    Form.LIST: {
+        "very good": 4,
+        "good": 1,
+        "seldom misses": 3,
+        "profiled": 1,
+        "leans yes": 0.5,
+        "coin": 0.5,
+    },
     Form.LAST_WORD: {"good": 2, "profiled": 3, "leans no": 1, "yes": 2, "coin": 1, "no": 1},
-    Form.MEANING: {**_PROFILED, "leans yes": 4, "fair": 2},
+    Form.MEANING: {**_PROFILED, "leans yes": 7, "fair": 2, "good": 2},
 }
 _NO_LEANING_MODEL: Habits = {
     Form.ORDER: {"coin": 6, "no": 3, "mostly yes": 1},
-    Form.LETTER: {"good": 5, "leans no": 3, "profiled": 1, "no": 1},
-    Form.LETTER_SET: {"fair": 3, "leans no": 2, "coin": 3, "no": 1, "profiled": 1},
-    Form.LIST: {"exact": 2, "good": 4, "leans no": 2, "profiled": 1, "coin": 0.7, "no": 0.3},
+    Form.LETTER: {"very good": 2, "good": 3, "fair": 1, "leans no": 2, "profiled": 1, "no": 0.5},
+    Form.LETTER_SET: {"good": 1.5, "fair": 4, "leans no": 2.5, "coin": 1, "no": 0.5},
+    Form.LIST: {"very good": 3, "good": 3, "leans no": 2, "profiled": 1, "coin": 0.7, "no": 0.3},
     Form.LAST_WORD: {"good": 1, "leans no": 3, "profiled": 2, "coin": 1.5, "no": 2.5},
-    Form.MEANING: {"leans no": 4, "fair": 3, "good": 2, "profiled, more no": 2},
+    Form.MEANING: {"leans no": 4, "fair": 3, "good": 3, "profiled": 2, "profiled, more no": 1},
 }
 
 
@@ -68,7 +82,8 @@ def _blend(*parts: tuple[float, Habits]) -> Habits:
 
 _ANY_MODEL = _blend((0.5, _YES_LEANING_MODEL), (0.5, _NO_LEANING_MODEL))
 _ALPHA_RULE = _always("exact", [Form.ORDER])
-_ALL_RULES = _always("exact", [Form.ORDER, Form.LETTER, Form.LETTER_SET, Form.LIST])
+# Not one letter, which the guesser asks in a wording for language models.
+_ALL_RULES = _always("exact", [Form.ORDER, Form.LETTER_SET, Form.LIST])
 
 
 class Kind(NamedTuple):
@@ -80,14 +95,14 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "speller": Kind(0.13, 0.95, _blend((0.7, _ANY_MODEL), (0.3, _always("no"))) | _ALL_RULES),
+    "speller": Kind(0.12, 0.95, _blend((0.7, _ANY_MODEL), (0.3, _always("no"))) | _ALL_RULES),
     "shaky speller": Kind(0.02, 0.95, _always("good")),
-    "alpha, then a model": Kind(0.22, 0.97, _ANY_MODEL | _ALPHA_RULE),
+    "alpha, then a model": Kind(0.20, 0.97, _ANY_MODEL | _ALPHA_RULE),
     "alpha, then no": Kind(0.06, 0.99, _always("no") | _ALPHA_RULE),
     "alpha, then yes": Kind(0.03, 0.99, _always("yes") | _ALPHA_RULE),
     "model that leans to yes": Kind(0.22, 0.01, _YES_LEANING_MODEL),
     "model that leans to no": Kind(0.20, 0.01, _NO_LEANING_MODEL),
-    "false friend": Kind(0.06, 0.99, _blend((0.8, _YES_LEANING_MODEL), (0.2, _NO_LEANING_MODEL))),
+    "false friend": Kind(0.09, 0.99, _blend((0.8, _YES_LEANING_MODEL), (0.2, _NO_LEANING_MODEL))),
     "always yes": Kind(0.02, 0.99, _always("yes")),
     "always no": Kind(0.03, 0.01, _always("no")),
     "coin": Kind(0.01, 0.5, _always("coin")),

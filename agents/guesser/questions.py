@@ -10,6 +10,7 @@ A question's value, in bits, is the sum of three parts:
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -17,16 +18,21 @@ import numpy as np
 from agents.guesser.candidates import Candidates
 from agents.guesser.forms import Form, form_of
 from agents.guesser.information import Channel
-from agents.rules import GuesserView
+from agents.rules import ROUNDS, GuesserView
 from keywords.base import KnowledgeBase
 from keywords.words import Array, largest
 
-_MEANING_SAMPLE = 600
-# What a sure win at the next guess is worth, in bits, and how many words are considered for it.
-_GUESS, _GUESSES = 2.5, 12
-# The forms that can carry a whole search, and the share of a skill's capacity that each delivers.
-# No question of meaning splits the candidates as cleanly as the alphabet does.
+# These numbers are chosen, and checked with benchmarks/strength.py.
+_MEANING_SAMPLE, _GUESSES = 600, 12
+# What a sure win at the next guess is worth, in bits. The second part comes in near the end, when
+# there is no time left to use information.
+_GUESS, _LAST_GUESS = 3.0, 75.0
+# What is learnt of the partner pays over about this many rounds.
+_HORIZON = 8
+# The two searches, and each one's bits a round as a multiple of the partner's capacity on that
+# form. A search by meaning is helped along by letters and lists.
 _SEARCHES = {Form.ORDER: 1.0, Form.MEANING: 1.3}
+# Two searches that differ by about so many bits a round are both still in play.
 _SOFTNESS = 0.2
 
 
@@ -35,47 +41,49 @@ class Option(NamedTuple):
     question: str
 
 
-def options(
-    view: GuesserView, candidates: Candidates, truths: Mapping[str, Array], horizon: int
-) -> Iterator[Option]:
-    """These questions, less those already asked, given each word's chance of a true yes."""
-    by_form: dict[Form, list[str]] = {}
-    for question in truths:
-        if not view.has_asked(question):
-            by_form.setdefault(form_of(question), []).append(question)
-    for form, questions in by_form.items():
-        table = np.column_stack([truths[question] for question in questions])
-        values = _values(candidates, form, candidates.partners.channels[form], table, horizon)
-        yield from map(Option, values.tolist(), questions)
+@dataclass(frozen=True)
+class Appraiser:
+    """Values the questions that could be asked next."""
+
+    view: GuesserView
+    may_spell: bool
+
+    def options(self, candidates: Candidates, truths: Mapping[str, Array]) -> Iterator[Option]:
+        """These questions, less those already asked, given each word's chance of a true yes."""
+        by_form: dict[Form, list[str]] = {}
+        for question in truths:
+            if not self.view.has_asked(question):
+                by_form.setdefault(form_of(question), []).append(question)
+        for form, questions in by_form.items():
+            table = np.column_stack([truths[question] for question in questions])
+            values = self._values(candidates, form, candidates.partners.channels[form], table)
+            yield from map(Option, values.tolist(), questions)
+
+    def best_of_the_bank(self, candidates: Candidates, knowledge: KnowledgeBase) -> Option:
+        sample, partners = candidates.shortlist(_MEANING_SAMPLE), candidates.partners
+        truths = sample.answers(knowledge)
+        values = self._values(sample, Form.MEANING, partners.bank_channel, truths)
+        best_first = np.argsort(-values, kind="stable").tolist()
+        ranked = (Option(float(values[column]), partners.bank[column]) for column in best_first)
+        return next(option for option in ranked if not self.view.has_asked(option.question))
+
+    def _values(self, candidates: Candidates, form: Form, channel: Channel, truths: Array) -> Array:
+        """[question], given truths[word, question] for questions of one form."""
+        rounds_left = max(1, ROUNDS - len(self.view.rounds))
+        belief = candidates.by_skill(form)
+        values = channel.information(belief, truths)
+        win = _GUESS + _LAST_GUESS / rounds_left**2
+        values += win * _next_guess(candidates, belief, channel, truths)
+        if self.may_spell:
+            horizon = min(_HORIZON, rounds_left - 1)
+            values += horizon * _gain_in_pace(candidates, form, belief, channel, truths)
+        return values
 
 
-def best_of_the_bank(
-    view: GuesserView, candidates: Candidates, knowledge: KnowledgeBase, horizon: int
-) -> Option:
-    sample, partners = candidates.shortlist(_MEANING_SAMPLE), candidates.partners
-    truths = sample.answers(knowledge)
-    values = _values(sample, Form.MEANING, partners.bank_channel, truths, horizon)
-    best_first = np.argsort(-values, kind="stable").tolist()
-    ranked = (Option(float(values[column]), partners.bank[column]) for column in best_first)
-    return next(option for option in ranked if not view.has_asked(option.question))
-
-
-def _values(
-    candidates: Candidates, form: Form, channel: Channel, truths: Array, horizon: int
-) -> Array:
-    """[question], given truths[word, question] for questions of one form."""
-    weights = candidates.by_skill(form)
-    values = channel.information(weights, truths)
-    values += _GUESS * _next_guess(candidates, weights, channel, truths)
-    if horizon:
-        values += horizon * _gain_in_pace(candidates, form, channel, truths, weights)
-    return values
-
-
-def _next_guess(candidates: Candidates, weights: Array, channel: Channel, truths: Array) -> Array:
+def _next_guess(candidates: Candidates, belief: Array, channel: Channel, truths: Array) -> Array:
     """The chance that the guess after each question wins: the best after a yes, or after a no."""
     top = largest(candidates.mass * (candidates.likeness > 0), _GUESSES)
-    own = (weights[:, top] / candidates.stands_for[top]).T
+    own = (belief[:, top] / candidates.stands_for[top]).T
     yes = own @ channel.if_false + own @ (channel.if_true - channel.if_false) * truths[top]
     no = own.sum(axis=1, keepdims=True) - yes
     chance: Array = yes.max(axis=0) + no.max(axis=0)
@@ -83,20 +91,20 @@ def _next_guess(candidates: Candidates, weights: Array, channel: Channel, truths
 
 
 def _gain_in_pace(
-    candidates: Candidates, form: Form, channel: Channel, truths: Array, belief: Array
+    candidates: Candidates, form: Form, belief: Array, channel: Channel, truths: Array
 ) -> Array:
     """The bits a round that are gained by choosing the search after the answer, not before."""
     partners = candidates.partners
     paces, paces_if_yes = [], []
-    for search, efficiency in _SEARCHES.items():
-        pace_of_skill = efficiency * partners.channels[search].capacity.T
+    for search, multiple in _SEARCHES.items():
+        pace_of_skill = multiple * partners.channels[search].capacity.T
         habits = partners.habits | {search: partners.habits[search] * pace_of_skill}
         weights = candidates.by_skill(form, habits)
         paces.append([weights.sum()])
-        paces_if_yes.append(channel.chance_of_yes(weights, truths).sum(axis=0))
-    before, yes = np.array(paces), np.array(paces_if_yes)
-    chance_of_yes = channel.chance_of_yes(belief, truths).sum(axis=0).clip(1e-6, 1 - 1e-6)
-    after = _best_pace(yes, chance_of_yes) + _best_pace(before - yes, 1 - chance_of_yes)
+        paces_if_yes.append(channel.chance_of_yes(weights, truths))
+    before, if_yes = np.array(paces), np.array(paces_if_yes)
+    yes = channel.chance_of_yes(belief, truths).clip(1e-6, 1 - 1e-6)
+    after = _best_pace(if_yes, yes) + _best_pace(before - if_yes, 1 - yes)
     gain: Array = after - _best_pace(before, np.ones(1))
     return gain
 

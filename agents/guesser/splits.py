@@ -1,4 +1,4 @@
-"""Writes the questions about spelling that are worth weighing, in each standard wording."""
+"""Writes the questions about spelling that are worth weighing, in each form."""
 
 from __future__ import annotations
 
@@ -10,14 +10,17 @@ import numpy as np
 from agents.guesser.candidates import Candidates
 from agents.guesser.forms import Form
 from agents.rules import MAX_QUESTION
-from agents.spelling import LastWordIn, OneOf, Precedes, StartsWith, parse
+from agents.spelling import FirstLetter, LastWordIn, OneOf, Precedes, StartsWith, parse
 from keywords.words import Array, largest
 
+# These numbers are all chosen.
 # Off the median, an exact partner's answer is partly known, so it can expose a constant one.
 _OFF_CENTRE = (0.1, 0.2, 0.3, 0.4, 0.6, 0.75, 0.9)
-_SHORT_LIST, _LONGEST_LIST = 5, 60
-_MOST_LAST_WORDS = 40
-_SINGLE_LETTERS = 2
+_SHORT_LIST, _LEADERS = 5, 130
+# SmolLM3-3B finds a last word less surely, the longer the list.
+_MOST_LAST_WORDS = 60
+_SET_SHARES = (0.25, 0.5)
+_SINGLE_LETTERS, _RARE_INITIAL = 3, 0.005
 
 
 def spelling_questions(candidates: Candidates) -> list[str]:
@@ -40,20 +43,29 @@ def _orders(candidates: Candidates) -> list[str]:
 
 
 def _initials(candidates: Candidates) -> list[str]:
-    """The likeliest letters alone, and a set that holds about half."""
+    """The likeliest letters alone, and sets of them."""
     mass = np.bincount(candidates.words.initials, _mass_if_read(candidates, Form.LETTER))
-    codes = [code for code in largest(mass, 36).tolist() if mass[code] > 0.005]
-    half, total = list[int](), 0.0
-    for code in codes:
-        if not half or total + mass[code] / 2 < 0.5:
-            half.append(code)
-            total += mass[code]
-    sets = [sorted(half), *([code] for code in codes[:_SINGLE_LETTERS])]
-    return [StartsWith(tuple(map(chr, letters))).wording for letters in sets]
+    shares = {chr(code): mass[code] for code in largest(mass, 36) if mass[code] > _RARE_INITIAL}
+    questions = [FirstLetter((letter,)).wording for letter in list(shares)[:_SINGLE_LETTERS]]
+    for wanted in _SET_SHARES:
+        letters, total = list[str](), 0.0
+        for letter, share in shares.items():
+            if total + share / 2 < wanted:
+                letters.append(letter)
+                total += share
+        if len(letters) > 1:
+            questions.append(StartsWith(tuple(sorted(letters))).wording)
+    return questions
 
 
 def _lists(candidates: Candidates) -> list[str]:
-    return _halves(OneOf, candidates.leaders(_LONGEST_LIST))
+    leaders = candidates.leaders(_LEADERS)
+    questions = _halves(OneOf, leaders)
+    if sum(chance for _, chance in leaders[: len(leaders) // 2]) < 0.5:
+        # Half the belief does not fit into a question, so each character must count.
+        densest = sorted(leaders, key=lambda leader: -leader[1] / len(f"{leader[0]}, "))
+        questions += _halves(OneOf, densest)[-1:]
+    return questions
 
 
 def _last_words(candidates: Candidates) -> list[str]:
@@ -68,8 +80,8 @@ def _halves(
     """Lists of the first entries: just under half the belief, just over, and a short one."""
     entries = tuple(entry for entry, _ in ranked)
     half = 1 + sum(total < 0.5 for total in accumulate(chance for _, chance in ranked))
-    while len(predicate(entries[:half]).wording) > MAX_QUESTION:
-        half -= 1
+    ends = accumulate(len(f"{entry}, ") for entry in entries)
+    half = min(half, sum(end <= MAX_QUESTION - len(predicate(()).wording) for end in ends))
     lengths = sorted({half - 1, half, min(half, _SHORT_LIST)} - {-1, 0})
     return [predicate(entries[:length]).wording for length in lengths]
 

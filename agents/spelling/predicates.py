@@ -1,6 +1,6 @@
 """What a spelling question asks. The answerer's answers and the guesser's likelihoods share these.
 
-`wording` is the form that other entrants' answerers match, so it must not change by a character.
+Other entrants' answerers match the standard `wording`s, so those must not change by a character.
 """
 
 from __future__ import annotations
@@ -84,6 +84,16 @@ class StartsWith(Predicate):
 
     def truth(self, words: Words) -> Array:
         return np.isin(words.initials, [ord(letter) for letter in self.letters])
+
+
+@dataclass(frozen=True)
+class FirstLetter(StartsWith):
+    """For a language model, which often agrees wrongly to "start with" a common letter."""
+
+    @property
+    def wording(self) -> str:
+        (letter,) = self.letters
+        return f'Is the first letter of the keyword "{letter.upper()}"?'
 
 
 @dataclass(frozen=True)

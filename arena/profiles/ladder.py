@@ -9,12 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from agents import spelling
+from agents.answerer import answer
 from agents.guesser.forms import Form, form_of
 from agents.guesser.kinds import KINDS
 from agents.guesser.partners import Partners
 from agents.guesser.profile import Profile
 from agents.meaning import meanings_of
-from agents.rules import Round
+from agents.rules import AnswererView, Round
 from arena import InputError, Track, untracked
 from arena.records import Record, read_games, read_records, read_setup
 from keywords.base import KnowledgeBase
@@ -59,20 +60,21 @@ def _strangers_games(folder: Path) -> Iterator[Record]:
 
 def _checkable(game: Record, knowledge: KnowledgeBase) -> Iterator[tuple[Round, float]]:
     """Each answer that says something of the partner's skills, and the chance that yes is true."""
-    meanings = meanings_of(knowledge)
+    meanings, keyword, category = meanings_of(knowledge), game["keyword"], game["category"]
     moves = zip(game["questions"], game["answers"], strict=False)
-    for number, (question, answer) in enumerate(moves):
-        if answer not in ("yes", "no"):
+    for number, (question, said) in enumerate(moves):
+        if said not in ("yes", "no"):
             continue
-        played, form = Round(question, answer == "yes"), form_of(question)
+        played, form = Round(question, said == "yes"), form_of(question)
         if form == Form.MEANING:
-            truth = meanings.probability(game["keyword"], game["category"], question)
+            truth = meanings.probability(keyword, category, question)
             surest = 1.0 if meanings.bank_question(question) else _LOOSE
             yield played, min(max(truth, 1 - surest), surest)
         elif form == Form.HANDSHAKE and number > 0:
             continue  # Some accept it only in the first round.
-        elif predicate := spelling.parse_standard(question):
-            yield played, float(predicate.holds(game["keyword"]))
+        elif form == Form.LETTER or spelling.parse_standard(question):
+            # In another wording, it would have passed by the partner's rules.
+            yield played, float(answer(AnswererView(keyword, category, question), knowledge))
 
 
 def _fit_of_kinds(answers: list[tuple[Round, float]], partners: Partners) -> Array:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from agents.guesser.forms import ABOUT_THE_KEYWORD, Form, Rates
+from agents.guesser.forms import ABOUT_THE_KEYWORD, Form, Rates, form_of
 from agents.guesser.information import Channel
 from agents.meaning import meanings_of
 from arena import Track, untracked
@@ -25,14 +25,15 @@ _FORM_TRIALS = 3
 # A question's rates start from the model's usual ones, which count as so many trials.
 _USUAL_TRIALS = 1.5
 _UNKNOWN, _UNKNOWN_TRIALS = Rates(0.5, 0.5), 0.5
-# Between a partner that samples its answer and one that takes the likelier.
-_TEMPERATURE = 0.5
+# An answer counts as its probability of yes. Another prompt often flips a close call about meaning,
+# and seldom one about spelling, so those log-odds are multiplied by this.
+_SPELLING_SHARPNESS = 2
 
 
 @dataclass(frozen=True)
 class Measurement:
     model: str
-    forms: dict[Form, Rates]
+    forms: dict[Form, Rates, form_of]
     questions: dict[str, dict[str, Rates]]
     """For a question of the bank, each wording that was tried, its own included."""
 
@@ -88,11 +89,17 @@ def _rates(
     """The mean answer to the true trials and to the false ones, with `weight` trials at `start`."""
 
     def rate(truth: bool, expected: float) -> float:
-        chances = [answers[t.id] for t in trials if t.truth == truth and t.id in answers]
-        yeses = sigmoid(logit(np.array(chances)) / _TEMPERATURE).sum()
-        return float(yeses + weight * expected) / (len(chances) + weight)
+        answered = [t for t in trials if t.truth == truth and t.id in answers]
+        yeses = sum(_yeses(trial, answers[trial.id]) for trial in answered)
+        return (yeses + weight * expected) / (len(answered) + weight)
 
     return Rates(rate(True, start.if_true), rate(False, start.if_false))
+
+
+def _yeses(trial: Trial, chance: float) -> float:
+    if form_of(trial.question) == Form.MEANING:
+        return chance
+    return float(sigmoid(_SPELLING_SHARPNESS * logit(np.array(chance))))
 
 
 def _other_wordings(knowledge: KnowledgeBase, column: int) -> list[str]:

@@ -20,9 +20,9 @@ _LEAST_BITS = 0.01
 
 
 def pooled(base: Profile, measurements: Sequence[Measurement]) -> Profile:
-    """Each model counts by what its answers about meaning are worth. The shares are `base`'s."""
-    weights = [bits(measurement.forms[Form.MEANING]) for measurement in measurements]
-    if max(weights) < _LEAST_BITS:
+    """The shares are `base`'s."""
+    worth = np.array([bits(measurement.forms[Form.MEANING]) for measurement in measurements])
+    if worth.max() < _LEAST_BITS:
         names = ", ".join(measurement.model for measurement in measurements)
         raise InputError(
             f"The answers of {names} hardly depend on the keyword, so no profile was written. "
@@ -30,7 +30,8 @@ def pooled(base: Profile, measurements: Sequence[Measurement]) -> Profile:
         )
 
     def mean(rates: list[Rates]) -> Rates:
-        both = np.average(rates, axis=0, weights=weights).clip(0.01, 0.99)
+        # Squared, because the better models are the more like those of the ladder.
+        both = np.average(rates, axis=0, weights=worth**2).clip(0.01, 0.99)
         return Rates(*both.round(3).tolist())
 
     questions = {}

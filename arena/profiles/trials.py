@@ -14,7 +14,7 @@ from agents.guesser.forms import ABOUT_THE_KEYWORD, Form, Rates
 from agents.guesser.profile import Profile
 from agents.rules import GuesserView, Round
 from agents.settings import Settings
-from agents.spelling import LastWordIn, OneOf, Precedes, StartsWith
+from agents.spelling import FirstLetter, LastWordIn, OneOf, Precedes, StartsWith
 from arena import Track, untracked
 from keywords.base import load_knowledge
 from keywords.words import Array, largest
@@ -120,4 +120,6 @@ def _question(
         commonest = Counter(word.split()[-1] for word in words).most_common(length)
         return LastWordIn(tuple(word for word, _ in commonest))
     initials = list(dict.fromkeys(word[0] for word in words))
-    return StartsWith(tuple(sorted(initials[: 1 if form == Form.LETTER else _LETTERS_IN_A_SET])))
+    if form == Form.LETTER:
+        return FirstLetter((initials[0],))
+    return StartsWith(tuple(sorted(initials[:_LETTERS_IN_A_SET])))

@@ -1,0 +1,46 @@
+"""Plays with a real model as the partner: python benchmarks/real_partner.py MODEL KEYWORDS GAMES
+
+The model gets each question as it was asked, in a prompt that no profile was measured with.
+KEY=VALUE after these sets a setting, such as profile=my.json.
+"""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from agents.player import Player
+from agents.rules import AnswererView
+from arena.environment import DirectGame, Limits
+from arena.evaluation import game_id, team_record, with_category
+from arena.keyword_files import read_keywords
+from arena.partners import Answering
+from arena.players import OwnSeat
+from arena.referee import play_episode
+from arena.runs import sample
+from arena.scores import summarize_games
+from twentyq.settings import downloaded, open_model, resolve
+
+PROMPT = (
+    "We are playing 20 Questions. The secret keyword is: {keyword}\n"
+    "Answer this question about the keyword with yes or no: {question}"
+)
+
+if __name__ == "__main__":
+    name, keywords, count, *assignments = sys.argv[1:]
+    settings = resolve(None, assignments, name, local=True)
+    model = open_model(downloaded(settings, print, announce=False, calibrated=False))
+
+    def says_yes(view: AnswererView) -> bool:
+        prompt = PROMPT.format(keyword=view.keyword, question=view.question)
+        return model.choose([prompt], ("yes", "no"), 1e9)[0][0] > 0.5
+
+    seats = [OwnSeat(Player(replace(settings, model="none"))), Answering(says_yes)]
+    chosen = sample({game_id(k): k for k in read_keywords(Path(keywords))}, 0, int(count))
+    games = []
+    for keyword in map(with_category, chosen.values()):
+        episode = play_episode(seats, keyword, Limits(overage=10**6), referee=DirectGame)
+        games.append(team_record(episode, 0))
+        print(len(games), keyword.text, games[-1]["score"], flush=True)
+    print(summarize_games(games))
