@@ -1,46 +1,67 @@
-"""Measures the agent without a model: python benchmarks/strength.py [THINGS [PLACES]]"""
+"""Measures the guesser without a model: python benchmarks/strength.py [THINGS [PLACES]]
+
+The games are those of `twentyq eval --model none`, without their reviews.
+"""
 
 from __future__ import annotations
 
-import json
-import statistics
-import subprocess
 import sys
-import tempfile
 from pathlib import Path
+from typing import Any
 
-from arena.records import read_records
+from agents.player import Player
+from agents.rules import GuesserView
+from agents.settings import load_settings
+from arena.environment import DirectGame
+from arena.episode import Reply
+from arena.evaluation import game_id, team_record, with_category
+from arena.keyword_files import read_keywords
+from arena.partners import simulated
+from arena.players import Bisection, OwnSeat
+from arena.referee import play_episode
 from arena.runs import SETS
+from arena.scores import summarize_games
+from arena.seats import Seat
 from arena.simulated import SIMULATED
 
 
-def measure(keywords: Path, *options: str) -> None:
-    with tempfile.TemporaryDirectory() as out:
-        command = [sys.executable, "-m", "twentyq", "eval", "--model", "none", "--workers", "2"]
-        command += ["--json", "--out", out, "--keywords", str(keywords), *options]
-        result = json.loads(subprocess.check_output(command, stderr=subprocess.DEVNULL))
-        # Each round's times are those of its question, its answer and its guess.
-        times = [
-            s for r in read_records(Path(out)) for i, s in enumerate(r["seconds"]) if i % 3 != 1
-        ]
-    solved = "{:.1%} ({:.1%}–{:.1%})".format(result["solved"], *result["solved_interval"])
-    reward = "{:.2f} ({:.2f}–{:.2f})".format(result["mean_reward"], *result["mean_reward_interval"])
-    cells = keywords.stem, " ".join(options), result["games"], solved, reward, result["fallbacks"]
-    print(
-        "|",
-        *(f"{cell} |" for cell in cells),
-        f"{statistics.mean(times) * 1000:.1f} ms |",
-        flush=True,
-    )
+class Remembering:
+    """Partners that answer alike lead to the same games, whose moves need be found only once."""
+
+    def __init__(self, guesser: Seat) -> None:
+        self._guesser, self._moves = guesser, dict[GuesserView, Reply]()
+
+    def act(self, observation: dict[str, Any], config: dict[str, Any], seconds: float) -> Reply:
+        if (view := GuesserView.of(observation)) not in self._moves:
+            self._moves[view] = self._guesser.act(observation, config, seconds)
+        return self._moves[view]
+
+
+def cells(guesser: Seat, partner: str, keywords: Path) -> list[str]:
+    games = []
+    for keyword in read_keywords(keywords):
+        seats = [guesser, simulated(partner, f"0:{game_id(keyword)}")]
+        games.append(
+            team_record(play_episode(seats, with_category(keyword), referee=DirectGame), 0)
+        )
+    result = summarize_games(games)
+    if result["fallbacks"] or result["forfeits"]:
+        sys.exit(f"A move fell back or forfeited with {partner}: {result}")
+    return [
+        "{:.1%} ({:.1%}–{:.1%})".format(result["solved"], *result["solved_interval"]),
+        "{:.2f} ({:.2f}–{:.2f})".format(result["mean_reward"], *result["mean_reward_interval"]),
+    ]
 
 
 if __name__ == "__main__":
     things, *places = [*map(Path, sys.argv[1:])] or [SETS / "things.txt"]
-    print("| Keywords | Options | Games | Solved | Mean reward | Fallbacks | A guesser's move |")
-    for partner in SIMULATED:
-        measure(things, "--partner", partner)
-    for partner in ("exact", "mixed"):
-        measure(things, "--partner", partner, "--set", "handshake=never")
-    measure(things, "--guesser", "bisection")
-    for others in (*places, SETS / "people.txt"):
-        measure(others, "--partner", "exact")
+    guessers = [
+        Remembering(OwnSeat(Player(load_settings({"model": "none"})))),
+        Remembering(Bisection()),
+    ]
+    rows = [(things, partner) for partner in SIMULATED]
+    rows += [(others, "alpha-model") for others in (*places, SETS / "people.txt")]
+    print("| Keywords | Partner | Solved | Mean reward | Bisection: solved | Mean reward |")
+    for keywords, partner in rows:
+        figures = [cell for guesser in guessers for cell in cells(guesser, partner, keywords)]
+        print("|", " | ".join([keywords.stem, partner, *figures]), "|", flush=True)

@@ -1,3 +1,4 @@
+import copy
 import math
 import os
 import subprocess
@@ -12,7 +13,7 @@ from agents.guesser.forms import Form, form_of
 from agents.guesser.information import Channel
 from agents.guesser.kinds import KINDS
 from agents.rules import GuesserView, Round
-from agents.spelling import Handshake, LastWordIn, OneOf, Precedes, StartsWith, parse
+from agents.spelling import FirstLetter, Handshake, LastWordIn, OneOf, Precedes, StartsWith, parse
 from keywords.words import Words, largest
 
 
@@ -99,6 +100,13 @@ def test_failing_on_one_form_leaves_the_others_trusted(belief):
     assert worth(Form.LIST, absurd) > 0.3
 
 
+def test_a_users_bank_question_may_be_about_spelling(knowledge, settings):
+    question = "Does it end with the letter z?"
+    own = copy.copy(knowledge)
+    own.questions = [question, *knowledge.questions[1:]]
+    assert Belief(own, settings).shortlist(GuesserView((Round(question, True),))).total > 0
+
+
 def test_a_failed_guess_is_ruled_out_and_changes_nothing_else(belief):
     before = belief.shortlist(GuesserView((Round("Is it an animal?", True),)))
     ((leader, _),) = before.leaders(1)
@@ -120,6 +128,11 @@ def test_a_failed_guess_is_ruled_out_and_changes_nothing_else(belief):
 )
 def test_each_standard_wording_is_read_back(predicate, form):
     assert (parse(predicate.wording), form_of(predicate.wording)) == (predicate, form)
+
+
+def test_the_letter_wording_for_models_means_the_standard_one():
+    for letter in "ais3":
+        assert parse(FirstLetter((letter,)).wording) == StartsWith((letter,))
 
 
 def test_last_words_match_whole_in_either_number():

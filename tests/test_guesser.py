@@ -113,7 +113,7 @@ def test_the_model_can_propose_a_word_that_no_list_has(guesser, knowledge, setti
 def test_the_model_reorders_the_leaders(guesser, knowledge, settings):
     played = play(guesser, "ladle", truthful(knowledge, "ladle"))
     unknown = [Round(f"Is it {word}?", True) for word in ("quaint", "wistful", "jaunty", "coy")]
-    view = GuesserView((*played.rounds[:-1], *unknown))
+    view = GuesserView((*played.rounds, *unknown))
     first, second, *_ = BeliefGuesser(knowledge, settings).guess(view).leaders
     counsel = Counsel(
         ScriptedModel(likes=second[0]), Prompts(), replace(settings, weights={"guesser": 1})

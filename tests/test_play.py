@@ -164,6 +164,13 @@ def test_killing_the_runner_leaves_no_seat_behind(tmp_path):
     assert ends_soon(int(found[0].name.removeprefix("pid")))
 
 
+def test_a_simulated_partner_takes_an_answerers_seat_only():
+    arguments = ["play", "--model", "none", "--keyword", "kettle", "--seed", 1]
+    played = run_twentyq(*arguments, "--answerer1", "stuck", "--answerer2", "alpha-no")
+    assert "Team 2 wins" in played.stdout
+    assert '"field" only answers' in run_twentyq(*arguments, "--guesser1", "field").stderr
+
+
 def test_a_person_can_guess():
     typed = "Is it alive?\n\nDoes it start with k?\nIs it a kettle?\n"
     arguments = ["play", "--me", "guesser", "--model", "none", "--keyword", "Kettles"]

@@ -11,6 +11,8 @@ from agents.guesser.bayesian import BeliefGuesser
 from agents.guesser.forms import ABOUT_THE_KEYWORD, Form, Rates, form_of
 from agents.guesser.partners import Partners
 from agents.guesser.profile import DEFAULT_PROFILE, Profile, Wording, load_profile
+from agents.model.chat import encode_chats
+from agents.model.files import find_model
 from agents.rules import AnswererView, GuesserView
 from agents.settings import SettingsError
 from agents.spelling import Handshake, Precedes
@@ -19,9 +21,10 @@ from arena.profiles.ladder import with_fitted_shares
 from arena.profiles.measuring import Measurement
 from arena.profiles.pooling import pooled
 from arena.profiles.trials import Trials
-from arena.records import recording
+from arena.records import read_records, recording
 
 OPENING = "Is it a man-made object?"
+SMALL_T5 = "google/flan-t5-small"
 SMALL = ("--limit", 5, "--pairs", 3)
 
 
@@ -108,11 +111,37 @@ def test_a_stray_reply_is_left_out_and_counted(partner, server):
     assert load_profile("profile.json").forms[Form.LIST] == pytest.approx((1, 0), abs=0.06)
 
 
-def test_real_chat_and_encoder_decoder_models_are_pooled():
-    models = ["--partner", SMALL_MODEL, "--partner", "google/flan-t5-base"]
-    summary = calibrate(*models, "--limit", 5, "--pairs", 2)
-    assert list(summary["models"]) == ["SmolLM2-135M-Instruct", "flan-t5-base"]
-    assert len(load_profile("profile.json").questions) == 5
+def test_real_chat_and_encoder_decoder_models_are_asked(tmp_path):
+    """They are too small to earn a profile."""
+    models = ["--partner", SMALL_MODEL, "--partner", SMALL_T5]
+    assert "Traceback" not in run_twentyq("calibrate", *models, "--limit", 1, "--pairs", 1).stderr
+    chat, t5 = (list(read_records(folder)) for folder in sorted((tmp_path / "runs").iterdir()))
+    assert [record["id"] for record in chat] == [record["id"] for record in t5]
+    for records in (chat, t5):
+        assert len({record["score"] for record in records}) > 20
+
+
+def test_an_encoder_decoder_chooses_as_it_would_write():
+    import transformers
+
+    from arena.profiles.seq2seq import Seq2SeqModel
+
+    model = Seq2SeqModel(find_model(SMALL_T5))
+    tokenizer = transformers.AutoTokenizer.from_pretrained(find_model(SMALL_T5))
+    facts = ["Tom is a cat. Is Tom a cat?", "Ann is not at home, but at work. Is Ann at home?"]
+    prompts = [f"{fact} Answer yes or no." for fact in facts]
+    for prompt, (yes, _) in zip(prompts, model.choose(prompts, ("yes", "no"), 1), strict=True):
+        written = model.network.generate(**tokenizer(prompt, return_tensors="pt"), max_new_tokens=1)
+        assert tokenizer.decode(written[0, -1]).lower() == ("yes" if yes > 0.5 else "no")
+        assert model.choose([prompt], ("yes", "no"), 1)[0][0] == pytest.approx(yes, abs=1e-4)
+
+
+def test_thinking_is_switched_off():
+    from agents.model.loading import load_tokenizer
+
+    tokenizer = load_tokenizer(find_model("HuggingFaceTB/SmolLM3-3B", weights=False))
+    (tokens,) = encode_chats(tokenizer, ["Is it red?"])
+    assert tokenizer.decode(tokens).endswith("</think>\n")
 
 
 def test_more_trials_only_add_to_the_earlier_ones(settings, knowledge):

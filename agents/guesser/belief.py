@@ -84,9 +84,8 @@ class Belief:
             if isinstance(predicate, spelling.OneOf):
                 truth *= candidates.likeness > 0
             elif isinstance(predicate, spelling.LastWordIn):
-                truth[candidates.likeness == 0] = min(
-                    0.5, _LAST_WORD_SHARE * len(predicate.entries)
-                )
+                of_a_stem = min(0.5, _LAST_WORD_SHARE * len(predicate.entries))
+                truth[candidates.likeness == 0] = of_a_stem
             elif isinstance(predicate, spelling.Precedes) and " " in predicate.word:
                 # This stem's compounds lie on both sides.
                 stem = predicate.word.partition(" ")[0] + " "

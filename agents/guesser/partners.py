@@ -49,10 +49,11 @@ class Partners:
 
     def likelihood(self, played: Round, truth: Array) -> Array:
         """[skill, word]: the chance of the answer that was given, from each word's truth."""
-        if (column := self.columns.get(played.question)) is None:
-            channel, column = self.channels[form_of(played.question)], 0
+        form = form_of(played.question)
+        if form == Form.MEANING and played.question in self.columns:
+            channel, column = self.bank_channel, self.columns[played.question]
         else:
-            channel = self.bank_channel
+            channel, column = self.channels[form], 0
         if_yes = np.column_stack([channel.if_true[:, column], channel.if_false[:, column]])
         chances: Array = (if_yes if played.yes else 1 - if_yes) @ np.stack([truth, 1 - truth])
         return chances

@@ -19,6 +19,7 @@ _OFF_CENTRE = (0.1, 0.2, 0.3, 0.4, 0.6, 0.75, 0.9)
 _SHORT_LIST, _LEADERS = 5, 130
 # SmolLM3-3B finds a last word less surely, the longer the list.
 _MOST_LAST_WORDS = 60
+# Of the belief. A small set is the cheaper test of whether a partner reads sets at all.
 _SET_SHARES = (0.25, 0.5)
 _SINGLE_LETTERS, _RARE_INITIAL = 3, 0.005
 

@@ -26,7 +26,7 @@ def pooled(base: Profile, measurements: Sequence[Measurement]) -> Profile:
         names = ", ".join(measurement.model for measurement in measurements)
         raise InputError(
             f"The answers of {names} hardly depend on the keyword, so no profile was written. "
-            "Check that it is a chat model, with its reasoning off."
+            "Try a larger model, with its reasoning off."
         )
 
     def mean(rates: list[Rates]) -> Rates:
