@@ -226,6 +226,7 @@ def test_replays_are_fitted_without_the_users_own_agent(knowledge, tmp_path):
     ("change", "message"),
     [
         ({"format": 2}, "newer twentyq"),
+        ({"format": "1"}, "without quotes"),
         ({"forms": {}}, "lacks 'order'"),
         ({"shares": {"speller": 0.5}}, "shares must be those of"),
         ({"questions": {"a": ["b", 1, 0.5]}}, "1 is not a number above 0 and below 1"),

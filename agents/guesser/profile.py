@@ -56,8 +56,9 @@ def load_profile(setting: str = "") -> Profile:
         if path.stat().st_size > _MAX_BYTES:
             raise ValueError("it is larger than the limit of 10 MB")
         content = json.loads(path.read_text(encoding="utf-8-sig"))
-        is_newer = content["format"] > FORMAT
-        if not is_newer:
+        if not isinstance(version := content["format"], int):
+            raise ValueError(f"its format must be a number without quotes, not {version!r}")
+        if version <= FORMAT:
             return _profile_of(content)
     except OSError as error:
         raise SettingsError(f"Cannot read the profile {path}: {error.strerror}.") from error
