@@ -172,7 +172,7 @@ def moves() -> None:
     settings = replace(load_settings(), model=NO_MODEL)
     own, times = OwnSeat(Player(settings)), dict[str, list[float]]()
     for seed in range(41):
-        players = [own, simulated("mixed", str(seed))]
+        players = [own, simulated("field", str(seed))]
         turns = play_episode(players, choose_keyword(None, seed), referee=DirectGame).turns
         # Strangers' questions, which are the slow ones to answer.
         asker = Resuming(own, [f"Would a sailor like it on day {seed}?"], has_state=False)

@@ -33,7 +33,7 @@ _SPELLING_SHARPNESS = 2
 @dataclass(frozen=True)
 class Measurement:
     model: str
-    forms: dict[Form, Rates, form_of]
+    forms: dict[Form, Rates]
     questions: dict[str, dict[str, Rates]]
     """For a question of the bank, each wording that was tried, its own included."""
 
