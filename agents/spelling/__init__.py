@@ -1,8 +1,8 @@
 """Questions about spelling: what they mean (predicates), and how they are worded (grammar)."""
 
-from agents.spelling.grammar import parse, parse_standard
+from agents.spelling.grammar import is_of_meaning, is_whole_clause, parse, parse_standard
 from agents.spelling.predicates import (
-    FirstLetter,
+    Doubtful,
     Handshake,
     LastWordIn,
     OneOf,
@@ -12,13 +12,15 @@ from agents.spelling.predicates import (
 )
 
 __all__ = [
-    "FirstLetter",
+    "Doubtful",
     "Handshake",
     "LastWordIn",
     "OneOf",
     "Precedes",
     "Predicate",
     "StartsWith",
+    "is_of_meaning",
+    "is_whole_clause",
     "parse",
     "parse_standard",
 ]

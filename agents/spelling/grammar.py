@@ -1,43 +1,44 @@
-"""Finds the spelling question in a text: past any preamble, and across "and" and "or"."""
+"""Reads a question as one about spelling: a standard wording, a list, or clauses."""
 
 from __future__ import annotations
 
 import re
-import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
 
 import numpy as np
 
-from agents.spelling.predicates import Combined, Handshake, LastWordIn, OneOf, Precedes, Predicate
-from agents.spelling.readings import parse_clause
-from agents.spelling.tokens import QUOTED, tokenize
-
-_STRAIGHT_QUOTES = str.maketrans("“”„«»‘’`–", '"""""\'\'\'-', "*")
-_STANDARD_ORDER = re.compile(
-    r'does the keyword \(in lowercase\) precede "([^"]*)" in alphabetical order\?'
+from agents.reading.dressing import Undressed, masked, take_quotes, undress
+from agents.reading.vocabulary import PREPOSITIONS, word_set
+from agents.spelling.clause import read_clause
+from agents.spelling.predicates import (
+    Combined,
+    Doubtful,
+    Handshake,
+    LastWordIn,
+    OneOf,
+    Precedes,
+    Predicate,
+    StartsWith,
 )
-_STANDARD_LIST = re.compile(r"is the keyword one of the following\? ([^?\"]+)\?")
-_STANDARD_LAST_WORD = re.compile(
-    r"is the last word of the keyword one of the following\? ([^?\"]+)\?"
+from agents.spelling.readings import parse_clause
+from agents.spelling.tokens import tokenize
+
+_STANDARD = re.compile(
+    r'does the keyword \(in lowercase\) precede "(?P<pivot>[^"]*)" in alphabetical order\?'
+    r"|is (the (?P<part>last word|first letter) of )?the keyword one of the following\? "
+    r'(?P<entries>[^?"]+)\?( (answer no unless|if it is not)[^?]*)?'
 )
 _HANDSHAKE = re.compile(
-    r"(is (it|this|the keyword)|are you) agent (alpha|llama|meta)\W*"
-    r"|are (we|you) playing (20|twenty) questions\W*"
+    r"(is (it|this|the keyword)|are you) \W?agent (alpha|llama|meta)\W*"
+    r"|are (we|you) playing (20|twenty) questions"
 )
+# What a question adds about how to count.
 _ASIDES = re.compile(
-    # Some bots send Python, with the question in a comment.
-    r"^[^#]*\bkeyword\b[^#]*#(?!\d)|^(q|question|round) ?\d*[:.] "
-    r"|(please )?((answer|reply|respond|say)( with| only"
-    r"| just)* )?['\"]?yes['\"]?( or |/)['\"]?no\b['\"]?"
-    r"|\b(answer|reply|say) yes\b.{0,20}\bno\b|\b(like|such as|for example|e\.g\.),? ['\"][^?]*"
+    r"\b(like|such as|for example|e\.g\.),? ['\"].*|,? \(?i\.e\..*|\band/(?=or\b)"
     r"|\(?\b(not )?(counting|starting from|ignoring|excluding|including) (from )?"
-    r"(repeat\w*|duplicates|spaces|y|1|one|both( ends)?)\b\)?|, \w+ or not\b"
-    r"|,? \(?i\.e\.[^?]*|true or false|\band/(?=or\b)|\b(answer|reply|say) yes (?=if)"
-    r"|,? otherwise( answer| say)? no\b|, (is|does)n't it(?=\?)|\(\w+ letter is \w+ 1\)"
-    r"|^(i have|below is|here is) a (?=(short)?list\b)"
+    r"(repeat\w*|duplicates|spaces|y|1|one|both( ends)?)\b\)?|\(\w+ letter is \w+ 1\)"
 )
-_BOLD = re.compile(r"\*\*(\w+( \w+)?)\*\*(?=[?.,]|$| (in|alphabetically)\b)")
 _CHAIN = re.compile(r"""(["'][^"']*["']) ?<(=?) ?(?:the )?(?:key)?word ?(<=? ?["'])""")
 # The "and" that "a five-letter word starting with c" leaves out.
 _SILENT_AND = re.compile(
@@ -59,56 +60,43 @@ _OWN_VERB = re.compile(
     r"|the (first|last|second|word|keyword))"
 )
 _VERBS = re.compile(r"\b(?:contain|include|have|start|begin|end|alphabet|dictionary)\w*")
-_PREAMBLE = re.compile(r"^.*(?:[,;:]| -) (?=(?:is|does|do|are|would|can|will)\b)")
-_PREMISE = re.compile(r"(since|because|as|given|now that|knowing)\b")
-_TAG = re.compile(r"(am i|is (that|this) )?\s*(right|correct|true)\W*|(do they|does it|is it)\W*")
-_BACK_REFERENCE = re.compile(
-    r"\b(them|those|these|mine|following|this (\w+ )?(group|set|list)"
-    r"|(before|after|on|precede|follow) it|is it in the"
-    r"|that (letter|word|range|set|list|one))\b"
-)
+_PREMISES = word_set("since because as given now knowing")
+_BACK_REFERENCES = word_set("them those these mine following group set list range")
+_POINTING = ("that letter", "that word", "that one", "before it", "after it", "precede it", "on it")
+# Up to so many bare words may be kinds, not candidates: "Is it one of these: tool, toy?".
+_FEW_KINDS = 5
+_OF_MEANING_TOO = word_set("has not meaning before after more fewer contain")
+_OF_CANDIDATES = ("word", "candidate", "list", "guess", "option", "set")
 
 
 @lru_cache(maxsize=1024)
 def parse(question: str) -> Predicate | None:
     """None if the question is about meaning. The text is only ever read, never evaluated."""
-    if standard := _STANDARD_ORDER.fullmatch(question.lower()):
-        return Precedes(standard[1])
-    if standard := _STANDARD_LIST.fullmatch(question.lower()):
-        return OneOf(tuple(_entries(standard[1])))
-    if standard := _STANDARD_LAST_WORD.fullmatch(question.lower()):
-        return LastWordIn(tuple(_entries(standard[1])))
-    text = _BOLD.sub(r'"\1"', unicodedata.normalize("NFKC", question)[:1000])
-    text = text.translate(_STRAIGHT_QUOTES).lower()
-    text = _SILENT_AND.sub(r"\1 and does it ", _CHAIN.sub(r"it >\2 \1 and is it \3", text))
-    text = " ".join(_ASIDES.sub("", " ".join(text.replace("\n", " . ").split())).split())
-    if _HANDSHAKE.fullmatch(text):
+    if standard := _STANDARD.fullmatch(question.lower()):
+        return _of_standard(standard)
+    asked = Undressed(*map(_normal, undress(question)))
+    if standard := _STANDARD.match(f"{asked.question}? {asked.after}?"):
+        return _of_standard(standard)
+    if _HANDSHAKE.fullmatch(asked.question):
         return Handshake()
-    # A list may follow a preamble, or be one.
-    if listed := _parse_list(text) or _parse_list(text.partition(". ")[2]):
-        return listed
-    ends = [0, *(match.end() for match in re.finditer(r"[.?!] ", _masked(text))), len(text)]
-    sentences = [text[start:end] for start, end in pairwise(ends)]
-    # Only the last question counts. Its operands may stand in the sentence after it, or before.
-    asking = [index for index, text in enumerate(sentences) if re.search(r"\w.*\?", _masked(text))]
-    for index in asking[-1:] or range(len(sentences))[:12]:
-        before, own, after = (
-            "".join(sentences[max(i, 0) : i + 1]) for i in (index - 1, index, index + 1)
-        )
-        readings = [own]
-        if _BACK_REFERENCE.search(own):
-            readings += [own + after, " ".join([own, *QUOTED.findall(before)]), before + own]
-        if _TAG.fullmatch(own):
-            readings += [before.partition(": ")[2], before]
-        if preamble := _PREAMBLE.match(_masked(own)):
-            says = {t.text if t.kind == "cue" else t.kind for t in tokenize(own[: preamble.end()])}
-            is_idle = not says & {"operand", "place", "alphabet", "not", "backwards"}
-            is_idle |= bool(_PREMISE.match(own))
-            readings.insert(0 if is_idle else len(readings), own[preamble.end() :])
-        for reading in readings:
-            if found := _parse_sentence(reading):
-                return found
-    return None
+    whole = f"{asked.lead} {asked.question}? {asked.after}"
+    lists = (f"{asked.question}? {asked.after}", whole, f"{asked.before} {whole}")
+    found = (*map(_parse_list, lists), *map(_parse_sentence, _with_context(asked)))
+    return next(filter(None, found), None)
+
+
+def is_of_meaning(text: str) -> bool:
+    """Whether it has a word that no question about spelling would, and none that only they do."""
+    clause = read_clause(text.lower())
+    return not (
+        clause.is_plain or clause.operands or clause.letters or clause.cues - _OF_MEANING_TOO
+    )
+
+
+def is_whole_clause(text: str) -> bool:
+    """Whether it asks about spelling by itself, beyond doubt."""
+    predicate = parse_clause(text.lower())
+    return predicate is not None and not isinstance(predicate, Doubtful | OneOf)
 
 
 def parse_standard(question: str) -> Predicate | None:
@@ -117,9 +105,40 @@ def parse_standard(question: str) -> Predicate | None:
     return predicate if getattr(predicate, "wording", "").lower() == question.lower() else None
 
 
+def _of_standard(match: re.Match[str]) -> Predicate:
+    if match["pivot"] is not None:
+        return Precedes(match["pivot"])
+    entries = tuple(_entries(match["entries"]))
+    if match["part"] == "first letter":
+        return StartsWith(tuple(re.findall(r"\b\w\b", match["entries"])) or ("?",))
+    return LastWordIn(entries) if match["part"] else OneOf(entries)
+
+
+def _normal(text: str) -> str:
+    text = _SILENT_AND.sub(r"\1 and does it ", _CHAIN.sub(r"it >\2 \1 and is it \3", text.lower()))
+    return " ".join(_ASIDES.sub("", text).split())
+
+
+def _with_context(asked: Undressed) -> Iterator[str]:
+    """The question, then with what it may lean on. "Spelled backwards, ..." comes first."""
+    question, lead, before, after = asked
+    says = {token.text if token.kind == "cue" else token.kind for token in tokenize(lead)}
+    is_premise = bool(_PREMISES & set(lead.split()[:1])) or lead.startswith(("it ", "it's ", "we "))
+    is_label = len(lead.split()) < 2 or (lead.endswith(":") and "letter" not in says)
+    is_placed = "place" in says and says & {"letter", "word"}
+    if (is_placed or says & {"operand", "alphabet", "backwards"}) and not (is_premise or is_label):
+        yield f"{lead} {question}"
+    yield question
+    if _BACK_REFERENCES & set(question.split()) or question.endswith(_POINTING):
+        yield f"{question}? {after}"
+        for earlier in (lead, before):
+            yield " ".join([question, *(f'"{quoted}"' for quoted in take_quotes(earlier)[1])])
+            yield f"{earlier} {question}"
+
+
 def _parse_sentence(text: str, joints_left: int = 4) -> Predicate | None:
     """The limits keep the time small, whatever a stranger sends."""
-    for joint in list(_JOINT.finditer(_masked(text)))[: 12 * bool(joints_left)]:
+    for joint in list(_JOINT.finditer(masked(text)))[: 12 * bool(joints_left)]:
         if _OWN_VERB.match(text, joint.end()) and (left := parse_clause(text[: joint.start()])):
             rest = text[joint.end() :]
             # It may lean on the first clause: "contains an a but not an e".
@@ -139,13 +158,10 @@ def _parse_sentence(text: str, joints_left: int = 4) -> Predicate | None:
 
 def _parse_list(text: str) -> Predicate | None:
     """Candidates, in a frame that asks nothing but whether the keyword is among them."""
-    text = (
-        re.sub(r"( \.)? (\d+[.)]|(?<=\. )-) ", ", ", text)
-        if re.search(r" 1[.)] |\. - ", text)
-        else text
-    )
-    for opening in reversed(list(_LIST_OPENING.finditer(_masked(text)))[:8]):
-        closing = _LIST_CLOSING.search(_masked(text), opening.end())
+    if " 1. " in text or " 1) " in text:
+        text = re.sub(r" \d+[.)] ", ", ", text)
+    for opening in reversed(list(_LIST_OPENING.finditer(masked(text)))[:8]):
+        closing = _LIST_CLOSING.search(masked(text), opening.end())
         end = closing.start() if closing else len(text)
         entries, frame = (
             _entries(text[opening.end() : end]),
@@ -160,7 +176,7 @@ def _parse_list(text: str) -> Predicate | None:
             continue
         tokens = [
             token
-            for token in tokenize(re.sub(r"\bi have\b| on it", " in", frame))
+            for token in tokenize(re.sub(r"\bi have\b| on it|below is", " in", frame))
             if token.kind not in ("filler", "number")
         ]
         cues = [token.text if token.kind == "cue" else "?" for token in tokens]
@@ -170,17 +186,23 @@ def _parse_list(text: str) -> Predicate | None:
             )
             if is_inside or all(len(entry) == 1 for entry in entries[:-1] or entries):
                 return None
+            if _may_be_kinds(text[: opening.end()], frame, text[opening.end() : end], entries):
+                return None
             listed = OneOf((*entries, *entries[-1].split(" and ")))
             return Combined(np.logical_not, (listed,)) if "not" in cues else listed
     return None
 
 
+def _may_be_kinds(opening: str, frame: str, listing: str, entries: list[str]) -> bool:
+    """ "Is it made of one of these: ..." is about meaning, and so is a short list of bare words."""
+    before = opening.partition(" one of")[0].partition(" any of")[0].split()
+    if len(before) < len(opening.split()) and PREPOSITIONS - {"in", "among"} & set(before[-1:]):
+        return True
+    is_of_candidates = any(word in frame.replace("the keyword", "") for word in _OF_CANDIDATES)
+    return len(entries) <= _FEW_KINDS and not is_of_candidates and masked(listing) == listing
+
+
 def _entries(text: str) -> list[str]:
     # An "and" separates only after a comma or a quote: "salt and pepper" is one entry.
     pieces = re.split(r"""[,;/|](?: ?(?:or|and) )?| or |(?<=["']) and """, text)
-    return [entry for piece in pieces if (entry := piece.strip(" \"'[](){}"))]
-
-
-def _masked(text: str) -> str:
-    """The same length of text, with nothing inside quotes to be taken for punctuation."""
-    return QUOTED.sub(lambda match: "_" * len(match[0]), text)
+    return [entry for piece in pieces if (entry := piece.strip(" \"'[](){}-"))]

@@ -12,6 +12,7 @@ _ASIDES = {
     r"\b(upper|lower)( ?case)? or (upper|lower) ?case\b|\brather than (an? )?\w+": "",
     r"(\w+ )?or not\b|(?<=word),? with no spaces": "",
     r"\b(would|if|do|can|should|could|will|when|did) i\b|\bi'\w+|^i (?=\w\w)": "",
+    r"\bi (?=need|must|am\b)": "",
 }
 _NEGATIONS = {
     r"n't\b|\b(other than|anything but|except( for)?|apart from|differ(ent)? from"
@@ -82,7 +83,11 @@ _PLACES = {
     ),
     r"\bpart of (?=(the|its|your) (\w+ )?(key)?(word|name|spelling))": "inside ",
 }
-_OF_MEANING = {r"\blooks? like\b": "resembles", r"\bon it\b": "onit"}
+_OF_MEANING = {
+    r"\blooks? like\b": "resembles",
+    r"\bon it\b": "onit",
+    r"\bu\.[sk]\b": "abbreviation",
+}
 _LONE_LETTERS = {
     r"(?<='_')s\b|(?<=[^\W_])'s\b": "",
     r"\b(\w)-(\w)-(\w)\b": r"\1, \2, \3, ordered",

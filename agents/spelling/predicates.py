@@ -1,6 +1,7 @@
 """What a spelling question asks. The answerer's answers and the guesser's likelihoods share these.
 
 Other entrants' answerers match the standard `wording`s, so those must not change by a character.
+A language model agrees wrongly to those, so it is asked `for_a_model`: see docs/partners.md.
 """
 
 from __future__ import annotations
@@ -51,6 +52,10 @@ class OneOf(Predicate):
     def wording(self) -> str:
         return f"Is the keyword one of the following? {', '.join(self.entries)}?"
 
+    @property
+    def for_a_model(self) -> str:
+        return f"{self.wording} Answer no unless it is listed exactly."
+
     def truth(self, words: Words) -> Array:
         listed = np.zeros(len(words), dtype=bool)
         listed[words.won_by(self.entries)] = True
@@ -82,18 +87,18 @@ class StartsWith(Predicate):
             return f"Does the keyword start with the letter {last}?"
         return f"Does the keyword start with one of the letters {', '.join(others)} or {last}?"
 
+    @property
+    def for_a_model(self) -> str:
+        capitals = ", ".join(self.letters).upper()
+        if len(self.letters) == 1:
+            return f'Is the first letter of the keyword "{capitals}"?'
+        return (
+            f"Is the first letter of the keyword one of the following? {capitals}? "
+            "If it is not in the list, answer no."
+        )
+
     def truth(self, words: Words) -> Array:
         return np.isin(words.initials, [ord(letter) for letter in self.letters])
-
-
-@dataclass(frozen=True)
-class FirstLetter(StartsWith):
-    """For a language model, which often agrees wrongly to "start with" a common letter."""
-
-    @property
-    def wording(self) -> str:
-        (letter,) = self.letters
-        return f'Is the first letter of the keyword "{letter.upper()}"?'
 
 
 @dataclass(frozen=True)
@@ -113,3 +118,13 @@ class Combined(Predicate):
 
     def truth(self, words: Words) -> Array:
         return self.operation(*(part.truth(words) for part in self.parts))
+
+
+@dataclass(frozen=True)
+class Doubtful(Predicate):
+    """A question that may be about meaning instead: 'Does it contain "sugar"?'."""
+
+    reading: Predicate
+
+    def truth(self, words: Words) -> Array:
+        return self.reading.truth(words)

@@ -14,8 +14,17 @@ from string import ascii_lowercase
 
 import numpy as np
 
+from agents.reading.vocabulary import ARTICLES
 from agents.spelling.clause import ORDERS, Clause, read_clause
-from agents.spelling.predicates import Combined, OneOf, Precedes, Predicate, StartsWith, Test
+from agents.spelling.predicates import (
+    Combined,
+    Doubtful,
+    OneOf,
+    Precedes,
+    Predicate,
+    StartsWith,
+    Test,
+)
 from agents.spelling.tokens import Token
 
 _CLASSES = {"vowel": "aeiou", "consonant": "bcdfghjklmnpqrstvwxyz"}
@@ -32,13 +41,37 @@ def parse_clause(text: str) -> Predicate | None:
         clause.is_plain or is_clear or (clause.is_quoted and clause.cues - {"has"})
     ):
         return None
+    if _is_only_stressed(clause, text):
+        return None
     for reading in (_repeats, _count, _order, _letters):
         if predicate := reading(clause):
             if "any word" in clause.cues:
                 predicate = _for_any_word(predicate)
             negations = sum(token == Token("cue", "not") for token in clause.tokens)
-            return Combined(np.logical_not, (predicate,)) if negations % 2 else predicate
+            predicate = Combined(np.logical_not, (predicate,)) if negations % 2 else predicate
+            return predicate if _is_beyond_doubt(clause) else Doubtful(predicate)
     return None
+
+
+def _is_only_stressed(clause: Clause, text: str) -> bool:
+    """Whether quotes just mark a word, as in 'Is it an "animal"?' or 'Does it have "wheels"?'."""
+    if len(clause.operands) != 1 or len(clause.operands[0]) < 3 or clause.letters:
+        return False
+    is_about_the_name = clause.word is not None or "name" in clause.texts
+    if is_about_the_name or clause.cues - {"has", "not"}:
+        return False
+    is_of_a_kind = any(f" {article} {quote}" in text for article in ARTICLES for quote in "'\"")
+    return is_of_a_kind or not text.startswith(("is the keyword", "is the word"))
+
+
+def _is_beyond_doubt(clause: Clause) -> bool:
+    has_letter = any(len(operand) == 1 for operand in clause.operands)
+    if clause.cues & {"alphabet", "spelling", "text"} or clause.letters:
+        return True
+    if not clause.is_plain:
+        return has_letter and bool(clause.cues & {"letter", "start", "end"})
+    is_of_a_word = any(len(operand) > 3 for operand in clause.operands)
+    return not (is_of_a_word and clause.cues == {"contain"} and "name" not in clause.texts)
 
 
 def _for_any_word(predicate: Predicate) -> Predicate:
@@ -100,7 +133,7 @@ def _count(clause: Clause) -> Predicate | None:
         and cues & {"letter", "length"}
     ):
         return Test(lambda keyword: compare(count(keyword, "letter"), count(operands[0], "letter")))
-    if unit is None or operands:
+    if unit is None or operands or (numbers and not clause.is_plain and unit not in counted):
         return None
     if cues & {"even", "odd"}:
         return Test(lambda keyword: count(keyword) % 2 == ("odd" in cues))

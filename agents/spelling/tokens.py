@@ -7,9 +7,10 @@ from difflib import get_close_matches
 from string import ascii_lowercase
 from typing import NamedTuple
 
+from agents.reading.dressing import take_quotes
+from agents.reading.vocabulary import NUMBERS
 from agents.spelling.phrases import in_plain_cues
 
-QUOTED = re.compile(r""""[^"]*"|(?<!\w)'(?:[^']|'(?=\w))+?'(?!\w)""")
 _TOKEN = re.compile(r"'_'|-?\w+(?:['-]\w\w+)*|[-<>]")
 
 FILLER = frozenset(
@@ -24,7 +25,7 @@ FILLER = frozenset(
     candidates potential keywords options choices items things entries possibilities guesses
     shortlist listed match matches member perhaps maybe separate distinct correct think guess
     wrote write down some point exact happen consider try let's mine yours
-    check whether possible candidate
+    check whether possible candidate you're confirm say yes
     """.split()
 )
 _CUE_WORDS = {
@@ -80,8 +81,6 @@ _CUE_WORDS = {
 }
 _CUES = {word: cue for cue, words in _CUE_WORDS.items() for word in words.split()}
 _OFTEN_MISSPELT = ("alphabetical", "alphabetically", "lexicographically", "consonant")
-_NUMBERS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen twenty""".split()
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _END_OF_ALPHABET = re.compile(r"\b(first|last) (\w+) letters (of|in) the (english )?alphabet")
 
@@ -94,8 +93,7 @@ class Token(NamedTuple):
 
 
 def tokenize(text: str) -> list[Token]:
-    literals = [quoted[1:-1] for quoted in QUOTED.findall(text)]
-    text = QUOTED.sub("'_'", text)
+    text, literals = take_quotes(text)
     text = _END_OF_ALPHABET.sub(_as_range, text)
     text = in_plain_cues(text)
     is_about_the_name = bool(re.search(r"word|name|spel|contain", text))
@@ -134,8 +132,8 @@ def _classify(word: str, previous: str, is_about_the_name: bool) -> Token:
     if word in _CUES:
         return Token("cue", _CUES[word])
     is_digits = re.fullmatch(r"[0-9]{1,3}", word)
-    if word in _NUMBERS or (is_digits and previous not in ("letter", "an")):
-        return Token("number", word, int(word) if is_digits else _NUMBERS.index(word))
+    if word in NUMBERS or (is_digits and previous not in ("letter", "an")):
+        return Token("number", word, int(word) if is_digits else NUMBERS.index(word))
     if len(word) == 1 or is_digits or word[0] == "-":
         return Token("operand", word.lstrip("-"))
     if word in ("space", "spaces", "hyphen") and is_about_the_name:
