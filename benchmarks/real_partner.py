@@ -1,6 +1,7 @@
 """Plays with a real model as the partner: python benchmarks/real_partner.py MODEL KEYWORDS GAMES
 
-The model gets each question as it was asked, in a prompt that no profile was measured with.
+The model gets each question as it was asked, in a prompt that was not used to measure a profile or
+to choose a wording.
 KEY=VALUE after these sets a setting, such as profile=my.json.
 """
 
@@ -23,8 +24,8 @@ from arena.scores import summarize_games
 from twentyq.settings import downloaded, open_model, resolve
 
 PROMPT = (
-    "We are playing 20 Questions. The secret keyword is: {keyword}\n"
-    "Answer this question about the keyword with yes or no: {question}"
+    "Let's play 20 Questions. I am the guesser, and your keyword is '{keyword}'. Say yes or no.\n"
+    "My question: {question}"
 )
 
 if __name__ == "__main__":

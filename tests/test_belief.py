@@ -13,7 +13,7 @@ from agents.guesser.forms import Form, form_of
 from agents.guesser.information import Channel
 from agents.guesser.kinds import KINDS
 from agents.rules import GuesserView, Round
-from agents.spelling import FirstLetter, Handshake, LastWordIn, OneOf, Precedes, StartsWith, parse
+from agents.spelling import Handshake, LastWordIn, OneOf, Precedes, StartsWith, parse
 from keywords.words import Words, largest
 
 
@@ -130,9 +130,11 @@ def test_each_standard_wording_is_read_back(predicate, form):
     assert (parse(predicate.wording), form_of(predicate.wording)) == (predicate, form)
 
 
-def test_the_letter_wording_for_models_means_the_standard_one():
-    for letter in "ais3":
-        assert parse(FirstLetter((letter,)).wording) == StartsWith((letter,))
+def test_each_wording_for_a_model_means_the_standard_one():
+    letters = [StartsWith(tuple(text)) for text in ("a", "i", "s", "3", "ai", "3ny", "abcdy")]
+    for predicate in (*letters, OneOf(("can opener", "st. bernard"))):
+        assert predicate.for_a_model != predicate.wording
+        assert parse(predicate.for_a_model) == predicate
 
 
 def test_last_words_match_whole_in_either_number():

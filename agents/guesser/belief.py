@@ -11,7 +11,7 @@ from agents.guesser.candidates import Candidates, joined
 from agents.guesser.partners import Partners
 from agents.guesser.profile import Profile, load_profile
 from agents.meaning import meanings_of
-from agents.meaning.evidence import LIKENESS
+from agents.meaning.known import LIKENESS
 from agents.rules import GuesserView
 from agents.settings import Settings
 from keywords.base import UNKNOWN, KnowledgeBase
@@ -93,10 +93,10 @@ class Belief:
                     words.before(stem + "!") & ~words.before(stem) & (candidates.likeness == 0)
                 ] = 0.5
             return truth
-        if not (found := meanings_of(self._knowledge).bank_question(question)):
+        if not (found := meanings_of(self._knowledge).bank.of_question(question)):
             return np.full(len(words), 0.5, np.float32)
-        answers = self._knowledge.answers_to(found[0])
-        answers = answers if found[1] else 1 - answers
+        answers = self._knowledge.answers_to(found.column)
+        answers = answers if found.agrees else 1 - answers
         usual = answers[UNKNOWN]
         result: Array = usual + candidates.likeness * (answers[candidates.meanings] - usual)
         return result

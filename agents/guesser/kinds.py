@@ -44,7 +44,7 @@ _PROFILED: Odds = {"profiled": 2, "profiled, more yes": 3, "profiled, far more y
 _YES_LEANING_MODEL: Habits = {
     Form.ORDER: {"yes": 5, "mostly yes": 3.5, "coin": 1.5},
     Form.LETTER: {"very good": 2, "seldom misses": 3, "leans yes": 2, "profiled": 2, "yes": 0.5},
-    Form.LETTER_SET: {"yes": 4, "mostly yes": 3, "fair": 0.5, "leans yes": 0.5, "profiled": 1},
+    Form.LETTER_SET: {"yes": 4, "mostly yes": 3, "fair": 2, "leans yes": 1, "profiled": 0.5},
     Form.LIST: {
         "very good": 4,
         "good": 1,

@@ -35,7 +35,7 @@ class Partners:
             self.habits[form] = (table / table.sum(axis=1, keepdims=True)).astype(np.float32)
             self.channels[form] = _channel(names[form], [profile.forms.get(form, SKILLS["coin"])])
 
-        self._meanings = meanings_of(knowledge)
+        self._bank = meanings_of(knowledge).bank
         wordings = [
             self._wording(column, question, profile)
             for column, question in enumerate(knowledge.questions)
@@ -61,7 +61,7 @@ class Partners:
     def _wording(self, column: int, question: str, profile: Profile) -> Wording:
         """The profile's, unless that means something else in this knowledge base."""
         wording = profile.questions.get(question)
-        if wording and self._meanings.bank_question(wording.text) == (column, True):
+        if wording and self._bank.asks(wording.text, column):
             return wording
         return Wording(question, profile.forms[Form.MEANING])
 

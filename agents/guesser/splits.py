@@ -10,7 +10,7 @@ import numpy as np
 from agents.guesser.candidates import Candidates
 from agents.guesser.forms import Form
 from agents.rules import MAX_QUESTION
-from agents.spelling import FirstLetter, LastWordIn, OneOf, Precedes, StartsWith, parse
+from agents.spelling import LastWordIn, OneOf, Precedes, StartsWith, parse
 from keywords.words import Array, largest
 
 # These numbers are all chosen.
@@ -22,32 +22,48 @@ _MOST_LAST_WORDS = 60
 # Of the belief. A small set is the cheaper test of whether a partner reads sets at all.
 _SET_SHARES = (0.25, 0.5)
 _SINGLE_LETTERS, _RARE_INITIAL = 3, 0.005
+# The bits expected of an answer about order, above which the partner is taken to have rules.
+_RULES = 0.5
+
+
+Split = Precedes | StartsWith | OneOf | LastWordIn
 
 
 def spelling_questions(candidates: Candidates) -> list[str]:
-    questions = [
+    splits = [
         *_orders(candidates),
         *_initials(candidates),
         *_lists(candidates),
         *_last_words(candidates),
     ]
+    order = candidates.partners.channels[Form.ORDER].capacity[:, 0]
+    has_rules = order @ candidates.by_skill(Form.ORDER).sum(axis=1) > _RULES
+    questions = [worded(split, has_rules) for split in splits]
     return [question for question in questions if len(question) <= MAX_QUESTION and parse(question)]
 
 
-def _orders(candidates: Candidates) -> list[str]:
+def worded(split: Split, has_rules: bool) -> str:
+    """Few partners with rules have one for a single letter, so that is always put as to a model."""
+    is_one_letter = isinstance(split, StartsWith) and len(split.letters) == 1
+    if isinstance(split, StartsWith | OneOf) and (is_one_letter or not has_rules):
+        return split.for_a_model
+    return split.wording
+
+
+def _orders(candidates: Candidates) -> list[Precedes]:
     order = candidates.words.texts.argsort(kind="stable")
     passed = _mass_if_read(candidates, Form.ORDER)[order].cumsum()
     middle = int(passed.searchsorted(0.5))
     places = np.array([middle, middle + 1, *passed.searchsorted(_OFF_CENTRE)])
     pivots = candidates.words.texts[order[np.minimum(places, len(order) - 1)]].tolist()
-    return [Precedes(pivot.strip()).wording for pivot in dict.fromkeys(pivots)]
+    return [Precedes(pivot.strip()) for pivot in dict.fromkeys(pivots)]
 
 
-def _initials(candidates: Candidates) -> list[str]:
+def _initials(candidates: Candidates) -> list[StartsWith]:
     """The likeliest letters alone, and sets of them."""
     mass = np.bincount(candidates.words.initials, _mass_if_read(candidates, Form.LETTER))
     shares = {chr(code): mass[code] for code in largest(mass, 36) if mass[code] > _RARE_INITIAL}
-    questions = [FirstLetter((letter,)).wording for letter in list(shares)[:_SINGLE_LETTERS]]
+    questions = [StartsWith((letter,)) for letter in list(shares)[:_SINGLE_LETTERS]]
     for wanted in _SET_SHARES:
         letters, total = list[str](), 0.0
         for letter, share in shares.items():
@@ -55,11 +71,11 @@ def _initials(candidates: Candidates) -> list[str]:
                 letters.append(letter)
                 total += share
         if len(letters) > 1:
-            questions.append(StartsWith(tuple(sorted(letters))).wording)
+            questions.append(StartsWith(tuple(sorted(letters))))
     return questions
 
 
-def _lists(candidates: Candidates) -> list[str]:
+def _lists(candidates: Candidates) -> list[Split]:
     leaders = candidates.leaders(_LEADERS)
     questions = _halves(OneOf, leaders)
     if sum(chance for _, chance in leaders[: len(leaders) // 2]) < 0.5:
@@ -69,7 +85,7 @@ def _lists(candidates: Candidates) -> list[str]:
     return questions
 
 
-def _last_words(candidates: Candidates) -> list[str]:
+def _last_words(candidates: Candidates) -> list[Split]:
     mass = _mass_if_read(candidates, Form.LAST_WORD) * (candidates.likeness > 0)
     commonest = candidates.words.commonest_last_words(mass, _MOST_LAST_WORDS)
     return _halves(LastWordIn, [(word, share) for word, share in commonest if word])
@@ -77,14 +93,14 @@ def _last_words(candidates: Candidates) -> list[str]:
 
 def _halves(
     predicate: Callable[[tuple[str, ...]], OneOf | LastWordIn], ranked: list[tuple[str, float]]
-) -> list[str]:
+) -> list[Split]:
     """Lists of the first entries: just under half the belief, just over, and a short one."""
     entries = tuple(entry for entry, _ in ranked)
     half = 1 + sum(total < 0.5 for total in accumulate(chance for _, chance in ranked))
     ends = accumulate(len(f"{entry}, ") for entry in entries)
-    half = min(half, sum(end <= MAX_QUESTION - len(predicate(()).wording) for end in ends))
+    half = min(half, sum(end <= MAX_QUESTION - len(worded(predicate(()), False)) for end in ends))
     lengths = sorted({half - 1, half, min(half, _SHORT_LIST)} - {-1, 0})
-    return [predicate(entries[:length]).wording for length in lengths]
+    return [predicate(entries[:length]) for length in lengths]
 
 
 def _mass_if_read(candidates: Candidates, form: Form) -> Array:

@@ -15,6 +15,7 @@ from agents.guesser.kinds import KINDS
 from agents.guesser.partners import Partners
 from agents.guesser.profile import Profile
 from agents.meaning import meanings_of
+from agents.reading.reader import read
 from agents.rules import AnswererView, Round
 from arena import InputError, Track, untracked
 from arena.records import Record, read_games, read_records, read_setup
@@ -25,7 +26,7 @@ from keywords.words import Array
 # The default shares count as so many games, so that a few games move them only a little.
 _PRIOR_GAMES = 20
 _ITERATIONS = 200
-# How sure the knowledge base may be, on a question that is not one of the bank's.
+# How sure the knowledge base may be, on a question that it did not understand exactly.
 _LOOSE = 0.8
 
 
@@ -67,14 +68,18 @@ def _checkable(game: Record, knowledge: KnowledgeBase) -> Iterator[tuple[Round, 
             continue
         played, form = Round(question, said == "yes"), form_of(question)
         if form == Form.MEANING:
-            truth = meanings.probability(keyword, category, question)
-            surest = 1.0 if meanings.bank_question(question) else _LOOSE
+            truth, degree = meanings.opinion(keyword, category, read(question))
+            surest = 1.0 if degree == "exact" else _LOOSE
             yield played, min(max(truth, 1 - surest), surest)
         elif form == Form.HANDSHAKE and number > 0:
             continue  # Some accept it only in the first round.
-        elif form == Form.LETTER or spelling.parse_standard(question):
-            # In another wording, it would have passed by the partner's rules.
+        elif form == Form.LETTER or spelling.parse_standard(question) or _is_for_a_model(question):
+            # Any other wording shows neither the partner's rules nor its model at their best.
             yield played, float(answer(AnswererView(keyword, category, question), knowledge))
+
+
+def _is_for_a_model(question: str) -> bool:
+    return getattr(spelling.parse(question), "for_a_model", None) == question
 
 
 def _fit_of_kinds(answers: list[tuple[Round, float]], partners: Partners) -> Array:

@@ -104,9 +104,9 @@ def _yeses(trial: Trial, chance: float) -> float:
 
 def _other_wordings(knowledge: KnowledgeBase, column: int) -> list[str]:
     """The nearest in meaning to the bank's own, since the source has some loose ones."""
-    question, meanings = knowledge.questions[column], meanings_of(knowledge)
+    question, bank = knowledge.questions[column], meanings_of(knowledge).bank
     texts = knowledge.lines("wordings")
     listed = (texts[n] for n in np.flatnonzero(knowledge.arrays["wording_questions"] == column))
-    same = [t for t in listed if t != question and meanings.bank_question(t) == (column, True)]
+    same = [t for t in listed if t != question and bank.asks(t, column)]
     own = knowledge.encode(question)
     return sorted(same, key=lambda text: -float(knowledge.encode(text) @ own))[:_OTHER_WORDINGS]

@@ -12,9 +12,10 @@ import numpy as np
 from agents.guesser.bayesian import BeliefGuesser
 from agents.guesser.forms import ABOUT_THE_KEYWORD, Form, Rates
 from agents.guesser.profile import Profile
+from agents.guesser.splits import Split, worded
 from agents.rules import GuesserView, Round
 from agents.settings import Settings
-from agents.spelling import FirstLetter, LastWordIn, OneOf, Precedes, StartsWith
+from agents.spelling import LastWordIn, OneOf, Precedes, StartsWith
 from arena import Track, untracked
 from keywords.base import load_knowledge
 from keywords.words import Array, largest
@@ -27,7 +28,7 @@ _GAMES = 1.5
 # Past this round, a game with a language model is mostly lists.
 _ROUNDS_OF_MEANING = 12
 # Lists are drawn from so many words like the keyword, as a game's leaders are.
-_NEIGHBOURS = 300
+_NEIGHBOURS, _LIST_NEIGHBOURS = 300, 100
 _LIST_LENGTHS = (5, 20, 40)
 _LETTERS_IN_A_SET = 5
 # So that which questions are measured does not depend on any earlier measurement.
@@ -93,15 +94,23 @@ class Trials:
         trials: list[Trial] = []
         draw = Random(form.value)
         while len(trials) < 2 * pairs:
-            rows = largest(self._nearness(draw.randrange(len(self._keywords))), _NEIGHBOURS)
-            words = draw.sample([self._keywords[row] for row in rows], len(rows))
+            words = self._alike(draw.randrange(len(self._keywords)), form)
+            draw.shuffle(words)
             length = _LIST_LENGTHS[len(trials) // 2 % len(_LIST_LENGTHS)]
             predicate = _question(form, words, length)
             draw.shuffle(words)
             example = {predicate.holds(word): word for word in words}
             if len(example) == 2:
-                trials += [Trial(example[yes], predicate.wording, yes) for yes in (True, False)]
+                question = worded(predicate, has_rules=False)
+                trials += [Trial(example[yes], question, yes) for yes in (True, False)]
         return trials
+
+    def _alike(self, row: int, form: Form) -> list[str]:
+        """A game asks a list once it knows the initial, which makes a model agree more readily."""
+        if form != Form.LIST:
+            return [self._keywords[other] for other in largest(self._nearness(row), _NEIGHBOURS)]
+        nearest = (self._keywords[other] for other in largest(self._nearness(row), _KEYWORDS))
+        return [word for word in nearest if word[0] == self._keywords[row][0]][:_LIST_NEIGHBOURS]
 
     def _nearness(self, row: int) -> Array:
         """Of each keyword to this one, by their answers. Rounded, to be the same on any CPU."""
@@ -109,9 +118,7 @@ class Trials:
         return nearness
 
 
-def _question(
-    form: Form, words: list[str], length: int
-) -> Precedes | StartsWith | OneOf | LastWordIn:
+def _question(form: Form, words: list[str], length: int) -> Split:
     if form == Form.ORDER:
         return Precedes(words[0])
     if form == Form.LIST:
@@ -121,5 +128,5 @@ def _question(
         return LastWordIn(tuple(word for word, _ in commonest))
     initials = list(dict.fromkeys(word[0] for word in words))
     if form == Form.LETTER:
-        return FirstLetter((initials[0],))
+        return StartsWith((initials[0],))
     return StartsWith(tuple(sorted(initials[:_LETTERS_IN_A_SET])))
