@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import numpy as np
 
-from agents import spelling
 from agents.counsel import Counsel
-from agents.meaning import meanings_of
-from agents.meaning.wording import in_full
+from agents.meaning import Opinion, meanings_of
+from agents.reading.reader import read
 from agents.rules import AnswererView
+from agents.settings import Settings
+from agents.spelling import Doubtful
 from keywords.base import KnowledgeBase, logit, sigmoid
+
+# The chance that a doubtful reading as spelling is the right one. Chosen.
+_DOUBTFUL = 0.9
 
 
 def answer(view: AnswererView, knowledge: KnowledgeBase, counsel: Counsel | None = None) -> bool:
@@ -17,12 +21,23 @@ def answer(view: AnswererView, knowledge: KnowledgeBase, counsel: Counsel | None
 
 
 def chance_of_yes(view: AnswererView, knowledge: KnowledgeBase, counsel: Counsel | None) -> float:
-    if predicate := spelling.parse(view.question):
-        return float(predicate.holds(view.keyword))
-    question = in_full(view.question)
-    known = meanings_of(knowledge).probability(view.keyword, view.category, question)
-    if counsel is None or known in (0.0, 1.0):
-        return known
-    weight = counsel.settings.weight
-    opinions = logit(np.array([known, *counsel.judge([(view.keyword, question)])]))
-    return float(sigmoid(opinions @ [1, weight("answerer")] + weight("bias")))
+    reading = read(view.question)
+    is_spelt = reading.predicate is not None and reading.predicate.holds(view.keyword)
+    if isinstance(reading.predicate, Doubtful):
+        opinion = Opinion(_DOUBTFUL if is_spelt else 1 - _DOUBTFUL, "loose")
+    elif reading.predicate and (reading.claim is None or is_spelt == reading.either):
+        return float(is_spelt)
+    else:
+        opinion = meanings_of(knowledge).opinion(view.keyword, view.category, reading)
+    if counsel is None:
+        return opinion.chance
+    (judged,) = counsel.judge([(view.keyword, reading.text)])
+    return together(opinion, judged, counsel.settings)
+
+
+def together(opinion: Opinion, judged: float, settings: Settings) -> float:
+    """The chance of a yes, from the knowledge base's opinion and the model's."""
+    known, model = logit(np.array([opinion.chance, judged]))
+    trust = 1.0 if opinion.degree == "exact" else settings.weight(opinion.degree)
+    log_odds = trust * known + settings.weight("answerer") * model + settings.weight("bias")
+    return float(sigmoid(log_odds))

@@ -40,13 +40,12 @@ _RANGES = {
     "temperature": (0, 2),
     "thinking_time": (0, 45),
     **{f"keyword_mix.{kind}": (0, 1000) for kind in ("things", "places", "people")},
-    "weights.answerer": (0, 5),
+    **{f"weights.{name}": (0, 5) for name in ("answerer", "close", "loose", "guesser")},
     "weights.bias": (-20, 20),
-    "weights.guesser": (0, 5),
 }
 _KEYS = (*_PATHS, *_CHOICES, *_RANGES)
-# For a model that has not been calibrated: enough to tip what the knowledge base is unsure of.
-_CAUTIOUS_WEIGHTS = {"answerer": 0.3, "bias": 0.0, "guesser": 0.3}
+# For a model that has not been calibrated. docs/results.md tries them on a strong one and a weak.
+_DEFAULT_WEIGHTS = {"answerer": 0.6, "bias": 0.0, "close": 0.8, "loose": 0.8, "guesser": 0.3}
 
 
 class SettingsError(ValueError):
@@ -70,7 +69,12 @@ class Settings:
     weights: dict[str, float | str]
 
     def weight(self, name: str) -> float:
-        return _CAUTIOUS_WEIGHTS[name] if self.weights[name] == AUTO else float(self.weights[name])
+        return _DEFAULT_WEIGHTS[name] if self.weights[name] == AUTO else float(self.weights[name])
+
+    @property
+    def awaits_calibration(self) -> bool:
+        """Whether any of the model's own weights is still "auto"."""
+        return AUTO in (self.weights[name] for name in ("answerer", "bias", "guesser"))
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=2) + "\n"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,20 +12,25 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from agents import ROOT
+from agents.answerer import together
 from agents.counsel import answer_prompt
-from agents.meaning import meanings_of
+from agents.meaning import DEGREES, Opinion, meanings_of
 from agents.model import LanguageModel
+from agents.reading.reader import read
 from agents.settings import AUTO, Settings
 from arena import Track, untracked
-from arena.examples import read_examples
+from arena.examples import read_calibration_games
 from arena.hashes import fingerprint, hash_files, hash_of
 from arena.records import write_json
 from keywords.base import array_files, load_knowledge, logit, sigmoid
+from keywords.facts import FILE as FACTS
 from keywords.words import Array
 from prompts import Prompts
 
-_QUESTIONS = 150
 _MOST = 5.0
+# The knowledge base's log-odds are already calibrated, so their weights are expected to be within
+# about a quarter of 1. Chosen.
+_FIRMNESS = 16.0
 
 Calibration = dict[str, Any]
 
@@ -58,52 +64,64 @@ def with_weights(settings: Settings, calibration: Calibration | None) -> Setting
 
 def measure(model: LanguageModel, settings: Settings, track: Track = untracked) -> Calibration:
     meanings, prompts = meanings_of(load_knowledge(settings.knowledge)), Prompts(settings.prompts)
-    groups = [group[1:-1] for group in read_examples(for_calibration=True)]
-    groups = groups[:: max(1, len(groups) // _QUESTIONS)][:_QUESTIONS]
-    rows = []
-    for number, group in enumerate(track("Calibrating", groups)):
-        texts = [answer_prompt(prompts, keyword, question) for keyword, question, _ in group]
-        judged = model.choose(texts, ("yes", "no"), 1e9)
-        for (keyword, question, yes), (chance, _) in zip(group, judged, strict=True):
-            believed = meanings.probability(keyword, "", question)
-            rows.append((believed, chance, yes, number, bool(meanings.bank_question(question))))
-    known, opinion, truth, group_of, in_bank = np.array(rows).T
-    known, opinion = logit(known), logit(opinion)
+    opinions, judged, truths = list[Opinion](), list[float](), list[bool]()
+    for game in track("Calibrating", read_calibration_games()):
+        readings = [read(example.question) for example in game]
+        texts = [answer_prompt(prompts, game[0].keyword, reading.text) for reading in readings]
+        judged += [yes for yes, _ in model.choose(texts, ("yes", "no"), 1e9)]
+        opinions += [meanings.opinion(game[0].keyword, "", reading) for reading in readings]
+        truths += [example.yes for example in game]
 
-    scale, weight, bias = _fit([known, opinion, np.ones(len(rows))], truth)
-    # The guesser compares candidates on one question, where only differences of opinion count.
-    means = np.array([opinion[group_of == number].mean() for number in group_of])
-    # It asks the bank's questions, on which the table is harder to improve on.
-    guesser = _fit([known[in_bank > 0], (opinion - means)[in_bank > 0]], truth[in_bank > 0])[1]
-    scale = max(scale, weight / _MOST, 1e-6)
-    weights = {
-        "answerer": weight / scale,
-        "bias": bias / scale if weight else 0,
-        "guesser": min(guesser, _MOST),
+    weights = _fitted_weights(opinions, np.array(judged), np.array(truths))
+    fitted = replace(settings, weights=dict(weights))
+    chances = {
+        "model": judged,
+        "knowledge": [opinion.chance for opinion in opinions],
+        "together": [together(*pair, fitted) for pair in zip(opinions, judged, strict=True)],
     }
-    weights = {
-        name: round(float(np.clip(value, -20, 20)), 2) + 0.0 for name, value in weights.items()
-    }
-    together = known + weights["answerer"] * opinion + weights["bias"]
-    scores = {"model": opinion, "knowledge": known, "together": together}
-    accuracy = {name: float(np.mean((score > 0) == truth)) for name, score in scores.items()}
-    return {"examples": len(rows), "accuracy": accuracy, "weights": weights}
+    accuracy = {name: float(np.mean((np.array(c) > 0.5) == truths)) for name, c in chances.items()}
+    return {"examples": len(truths), "accuracy": accuracy, "weights": weights}
 
 
-def _fit(columns: list[Array], truth: Array) -> Array:
-    """Logistic regression. The second weight is 0 unless it is two standard errors above it."""
-    inputs, weights = np.column_stack(columns), np.zeros(len(columns))
+def _fitted_weights(opinions: list[Opinion], judged: Array, truths: Array) -> dict[str, float]:
+    known, model = logit(np.array([opinion.chance for opinion in opinions])), logit(judged)
+    degrees = np.array([opinion.degree for opinion in opinions])
+    by_degree = [known * (degrees == degree) for degree in DEGREES]
+    weights = {"answerer": 0.0, "bias": 0.0, "close": 1.0, "loose": 1.0, "guesser": 0.0}
+    if (fit := _fit(model, by_degree, truths)) is not None:
+        # Only the sign of the sum matters, so all are given relative to an exact reading.
+        answerer, bias, exact, close, loose = fit
+        scale = max(exact, answerer / _MOST)
+        relative = {"answerer": answerer, "bias": bias, "close": close, "loose": loose}
+        weights |= {name: value / scale for name, value in relative.items()}
+    # The guesser asks the bank's questions, on which the table is harder to improve on.
+    in_bank = degrees != "loose"
+    if (fit := _fit(model[in_bank], [known[in_bank]], truths[in_bank])) is not None:
+        weights["guesser"] = fit[0]
+    limits = {name: (-20, 20) if name == "bias" else (0, _MOST) for name in weights}
+    return {name: round(float(np.clip(weights[name], *limits[name])), 2) + 0.0 for name in weights}
+
+
+def _fit(model: Array, known: list[Array], truths: Array) -> Array | None:
+    """Logistic regression: the weights of the model, of a constant, and of each of `known`.
+
+    None unless the model's weight is two standard errors above 0.
+    """
+    inputs = np.column_stack([model, np.ones(len(model)), *known])
+    expected = np.array([0.0, 0.0, *[1.0] * len(known)])
+    firmness = np.diag([1.0, 1.0, *[_FIRMNESS] * len(known)])
+    weights = np.zeros(len(expected))
     for _ in range(30):
         chance = sigmoid(inputs @ weights)
-        curvature = inputs.T * (chance * (1 - chance)) @ inputs + np.eye(len(columns))
-        weights += np.linalg.solve(curvature, inputs.T @ (truth - chance) - weights)
-    if weights[1] < 2 * np.linalg.inv(curvature)[1, 1] ** 0.5:
-        weights[1] = 0
-    return weights
+        curvature = inputs.T * (chance * (1 - chance)) @ inputs + firmness
+        slope = inputs.T @ (truths - chance) - firmness @ (weights - expected)
+        weights += np.linalg.solve(curvature, slope)
+    return weights if weights[0] > 2 * np.linalg.inv(curvature)[0, 0] ** 0.5 else None
 
 
 def _path(settings: Settings, four_bit: bool) -> Path:
     files = [*array_files(settings.knowledge), Prompts(settings.prompts).path("answer")]
-    files += [*sorted(ROOT.glob("agents/meaning/*.py")), Path(__file__)]
+    code = [ROOT.glob(f"agents/{package}/*.py") for package in ("meaning", "reading")]
+    files += [FACTS, *sorted(chain(*code)), ROOT / "agents" / "counsel.py", Path(__file__)]
     key = [fingerprint(settings.model, settings.adapter), four_bit, hash_files(files)]
     return user_cache_path("twentyq") / "calibrations" / f"{hash_of(key)}.json"

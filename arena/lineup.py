@@ -31,6 +31,7 @@ from arena.seats import ProcessSeat, Seat
 from arena.sheet import Sheet
 from arena.simulated import SIMULATED
 from keywords.base import array_files
+from keywords.facts import FILE as FACTS
 
 GUESSERS = ("twentyq", "prompted", "bisection")
 PARTNERS = (*SIMULATED, "twentyq", "model", "person", "sheet")
@@ -107,7 +108,7 @@ class Lineup:
         code = (path for name in ("agents", "keywords") for path in _files(ROOT / name, (".py",)))
         return {part: str(role) for part, role in self.roles.items()} | {
             "prompts": hash_files(map(templates.path, prompts.EXAMPLES)),
-            "knowledge": hash_files(array_files(self.settings.knowledge)),
+            "knowledge": hash_files([*array_files(self.settings.knowledge), FACTS]),
             "profile": hash_files([profile_file(self.settings.profile)]),
             "code": hash_files(code),
         }

@@ -12,7 +12,7 @@ import numpy as np
 from agents.guesser.bayesian import BeliefGuesser
 from agents.rules import GuesserView, Round
 from agents.settings import Settings
-from arena.examples import read_sketches
+from arena.examples import Example, read_games, read_sketches
 from finetune.lessons import Lesson, answering, from_dialogue, is_held_out
 from keywords.base import load_knowledge
 from prompts import Prompts
@@ -39,18 +39,21 @@ class Curriculum:
         self._table = knowledge.answers(knowledge.meanings[words])
 
     def answers(self) -> Iterator[list[Lesson]]:
-        """Question by question, each with as many yeses as noes."""
+        """Sketches, the bank's wordings and games in turn, each with as many yeses as noes."""
         draw = Random(f"{self._seed}:answers")
         sketches = [
             [example for example in group if is_held_out(example.keyword) == self._held_out]
             for group in read_sketches()
         ]
         draw.shuffle(sketches)
+        games = [game for game in read_games() if is_held_out(game[0].keyword) == self._held_out]
+        draw.shuffle(games)
         wordings = self._knowledge.lines("wordings")
         for number, sketch in enumerate(cycle(sketches)):
             if sketch:
                 yeses, noes = ([e.keyword for e in sketch if e.yes == yes] for yes in (True, False))
                 yield self._balanced(sketch[0].question, yeses, noes, draw)
+            yield self._from_game(games[number % len(games)], draw)
             if number % 2:
                 index = draw.randrange(len(wordings))
                 chances = self._table[:, self._knowledge.arrays["wording_questions"][index]]
@@ -75,6 +78,11 @@ class Curriculum:
             leaders = guesser.leaders(view, 12)
             question = guesser.ask(view).text
             yield list(from_dialogue(self._prompts, self._keywords[row], view, question, leaders))
+
+    def _from_game(self, game: list[Example], draw: Random) -> list[Lesson]:
+        sides = [[example for example in game if example.yes == yes] for yes in (True, False)]
+        count = min(_PER_SIDE, *map(len, sides))
+        return [answering(self._prompts, *e) for side in sides for e in draw.sample(side, count)]
 
     def _balanced(
         self, question: str, yeses: list[str], noes: list[str], draw: Random

@@ -10,6 +10,7 @@ from agents import spelling
 from agents.counsel import answer_prompt
 from agents.guesser.advice import proposal_request
 from agents.guesser.prompted import GUESS_START
+from agents.reading.reader import read
 from agents.rules import GuesserView
 from keywords.matching import key_of
 from prompts import Prompts
@@ -36,7 +37,10 @@ def is_held_out(keyword: str) -> bool:
 
 
 def answering(prompts: Prompts, keyword: str, question: str, yes: bool) -> Lesson:
-    return Lesson(keyword, answer_prompt(prompts, keyword, question), "yes" if yes else "no")
+    """The question is read as in play. A part about spelling stays, as the answer covers it."""
+    reading = read(question)
+    text = question if reading.predicate else reading.text
+    return Lesson(keyword, answer_prompt(prompts, keyword, text), "yes" if yes else "no")
 
 
 def from_dialogue(

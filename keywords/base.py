@@ -23,6 +23,8 @@ LOGIT_STEP = 0.5
 # The meaning of a word that says nothing: each question's overall share of yes.
 UNKNOWN = 0
 _FEW_KINDS = 25
+# The log of how much commoner things are than places, in the default keyword_mix.
+_THINGS_FIRST = 2.7
 _REBUILD = "Make it with `twentyq knowledge build`."
 
 
@@ -84,16 +86,21 @@ class KnowledgeBase:
         words = Words(np.char.add(text, self._heads.texts), np.char.add(key, self._heads.keys))
         return words, self.arrays["head_meanings"], shares / shares.sum()
 
-    def find(self, text: str) -> int | None:
-        """The index of the listed word that `text` most likely is."""
+    def find(self, text: str, category: str = "") -> int | None:
+        """The index of the listed word that `text` most likely is, in this category if possible."""
         text = plain(text).lower()
         found = [word for word in self.words.won_by([text]) if self.meanings[word] != UNKNOWN]
         weights = self.arrays["log_weights"][found] + 6 * (self.words.texts[found] == text)
+        # Each category's weights sum to 1, but most keywords are things.
+        wanted = CATEGORIES.index(category or "things")
+        weights += (20 if category else _THINGS_FIRST) * (
+            self.arrays["categories"][found] == wanted
+        )
         return int(found[weights.argmax()]) if found else None
 
-    def meaning_of(self, text: str) -> tuple[int, bool]:
+    def meaning_of(self, text: str, category: str = "") -> tuple[int, bool]:
         """The meaning of `text` and True; or, if it is not listed, the nearest one and False."""
-        if (word := self.find(text)) is not None:
+        if (word := self.find(text, category)) is not None:
             return int(self.meanings[word]), True
         if not (vector := self.encode(text)).any():
             return UNKNOWN, False

@@ -10,12 +10,13 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from keywords.base import CATEGORIES, FILES, FORMAT, UNKNOWN, KnowledgeBase, as_lines
+from keywords.facts import FILE as FACTS
 from keywords.matching import key_of
 from keywords.words import Array
 from knowledge.compounds import Tail, fit_tail
 from knowledge.distil import distil
 from knowledge.embedding import Embedder
-from knowledge.evidence import evidence_arrays
+from knowledge.evidence import answerer_arrays, index_of_questions
 from knowledge.label import add_model_labels
 from knowledge.meanings import Meaning, wordnet_meanings, written_meanings
 from knowledge.prior import COMPOUND_SHARE, Form, weighted_forms
@@ -52,14 +53,19 @@ def build(
     texts = [text for meaning in meanings for text in (meaning.name, meaning.description)]
     encoder = distil(texts, [meaning.description for meaning in written], embed)
     knowledge = KnowledgeBase(vocabulary | labelled | extended | encoder)
-    encoder |= evidence_arrays(knowledge)
+    encoder |= index_of_questions(knowledge)
+    files = dict(zip(FILES, (vocabulary, labelled, extended, encoder), strict=True))
+    # The answerer's own file serves every knowledge base, so a user's build leaves it alone.
+    if own is None:
+        say("Fitting the answerer")
+        files[FACTS.name] = answerer_arrays(KnowledgeBase(knowledge.arrays | encoder), embed)
 
     out.mkdir(parents=True, exist_ok=True)
     stamp = {"format": np.array(FORMAT), "source": np.array(digest(folders))}
     with tempfile.TemporaryDirectory(dir=out) as drafts:
-        for name, arrays in zip(FILES, (vocabulary, labelled, extended, encoder), strict=True):
+        for name, arrays in files.items():
             np.savez_compressed(Path(drafts, name), **stamp, **arrays)  # type: ignore[arg-type]
-        for name in FILES:
+        for name in files:
             Path(drafts, name).replace(out / name)
 
 

@@ -13,7 +13,7 @@ from keywords.encoder import Encoder, unit
 from keywords.words import Array
 from knowledge.embedding import Embedder
 
-_DIMENSIONS, _STEPS, _BATCH = 128, 600, 2048
+DIMENSIONS, _STEPS, _BATCH = 128, 600, 2048
 
 
 def distil(texts: list[str], described: list[str], embed: Embedder) -> dict[str, Array]:
@@ -23,7 +23,7 @@ def distil(texts: list[str], described: list[str], embed: Embedder) -> dict[str,
     targets = embed(texts)
     centre = targets.mean(axis=0)
     targets -= centre
-    axes = np.linalg.eigh(targets.T @ targets)[1][:, -_DIMENSIONS:]
+    axes = np.linalg.eigh(targets.T @ targets)[1][:, -DIMENSIONS:]
 
     def projected(chosen: list[str]) -> Array:
         return unit((embed(chosen) - centre) @ axes)
@@ -36,10 +36,8 @@ def distil(texts: list[str], described: list[str], embed: Embedder) -> dict[str,
     vectors = _fit(start, rows, unit(targets @ axes))
     return {
         "pieces": as_lines(pieces),
-        "piece_vectors": _small_integers(vectors),
-        "meaning_vectors": _small_integers(
-            np.vstack([np.zeros(_DIMENSIONS), projected(described)])
-        ),
+        "piece_vectors": small_integers(vectors),
+        "meaning_vectors": small_integers(np.vstack([np.zeros(DIMENSIONS), projected(described)])),
     }
 
 
@@ -59,7 +57,7 @@ def _fit(start: Array, rows: list[list[int]], targets: Array) -> Array:
     return table.detach().numpy()
 
 
-def _small_integers(vectors: Array) -> Array:
+def small_integers(vectors: Array) -> Array:
     """About four bits a number, once compressed. Only directions matter."""
     result: Array = np.round(vectors * (3.5 / vectors.std())).clip(-127, 127).astype(np.int8)
     return result

@@ -14,7 +14,7 @@ from keywords.base import as_lines
 from keywords.words import Array
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-_MAX_TOKENS, _BATCH = 20, 256
+_MAX_TOKENS, _BATCH = 48, 256
 
 
 class Embedder:

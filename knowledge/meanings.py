@@ -7,7 +7,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from keywords.facts import Entry, entry_key
 from knowledge.embedding import Embedder
+from knowledge.facts import read_entries
 from knowledge.source import Labels, Member, Source
 from knowledge.wordnet import CONCRETE, LOCATION, PERSON, Synset, WordNet
 
@@ -33,6 +35,8 @@ class Meaning:
     """Its synset, or its head noun's."""
     description: str = ""
     """The text whose embedding stands for it."""
+    facts: str = ""
+    """Its line of keywords/source/facts as a text, if it has one."""
 
 
 def written_meanings(source: Source, wordnet: WordNet, embed: Embedder) -> list[Meaning]:
@@ -53,6 +57,7 @@ def written_meanings(source: Source, wordnet: WordNet, embed: Embedder) -> list[
             meanings.append(shared := Meaning(member.names[0], "things"))
         for name in member.names:
             _mention(things.setdefault(_singular_key(name), shared), member, [name], 1.0)
+    _add_facts(meanings)
     _choose_senses(meanings, wordnet, embed)
     return meanings
 
@@ -90,17 +95,27 @@ def _mention(meaning: Meaning, member: Member, names: Sequence[str], scale: floa
         meaning.headings.append(member.group)
 
 
+def _add_facts(meanings: list[Meaning]) -> None:
+    """Of two meanings with one name, the facts describe the one that has been written more."""
+    lines = read_entries()
+    for meaning in sorted(meanings, key=lambda meaning: -sum(meaning.weights.values())):
+        keys = (entry_key(name, meaning.category) for name in meaning.weights)
+        if key := next((key for key in keys if key in lines), None):
+            entry = Entry.of(lines.pop(key))
+            meaning.facts = f"{entry.name}: {', '.join([*entry.kinds, *entry.facts])}"
+
+
 def _singular_key(name: str) -> str:
     # Not the referee's key, by which a feather is fear.
     return re.sub(r"(?<![su])s$|\W", "", name)
 
 
 def _choose_senses(meanings: list[Meaning], wordnet: WordNet, embed: Embedder) -> None:
-    """Ties each to the WordNet sense whose definition is nearest to its name and its heading."""
+    """Ties each to the WordNet sense that is nearest to its facts, or its name and heading."""
     options = [_senses(meaning, wordnet) for meaning in meanings]
     texts = [[_describe(wordnet.synsets[sense]) for sense in senses] for senses in options]
     embed([text for group in texts for text in group])
-    contexts = [": ".join([meaning.name, *meaning.headings[:1]]) for meaning in meanings]
+    contexts = [m.facts or ": ".join([m.name, *m.headings[:1]]) for m in meanings]
     for meaning, senses, group, context in zip(
         meanings, options, texts, embed(contexts), strict=True
     ):

@@ -73,7 +73,7 @@ def is_users(entry: Member | Question) -> bool:
 def digest(folders: Sequence[Path] = (SOURCE,)) -> str:
     """Stored in the arrays, so that a test can tell when they are stale."""
     paths = [path for folder in folders for path in sorted(folder.rglob("*.txt"))]
-    lines = (line for path in paths for _, line in _lines(path))
+    lines = (line for path in paths for _, line in numbered_lines(path))
     return hashlib.sha256("\n".join(lines).encode()).hexdigest()
 
 
@@ -92,7 +92,8 @@ class _Reader:
                 raise SourceError(f"{folder} is not a folder.")
             for path in sorted(folder.glob("*")):
                 is_known = path.name.lower() in (*_SHARD_FOLDERS, "questions", "wordings", "lists")
-                is_known |= path == SOURCE / "sketches"  # knowledge/evidence.py reads those.
+                # The answerer's, which knowledge/answerer.py reads.
+                is_known |= path in (SOURCE / "sketches", SOURCE / "games", SOURCE / "facts")
                 if path.suffix.lower() in (".csv", ".json", ".xlsx") or (
                     not is_known and any(path.glob("*.txt"))
                 ):
@@ -107,7 +108,7 @@ class _Reader:
                 self._known(question.implies)
         self._raise_mistakes()
         for kind in _SHARD_FOLDERS:
-            for _, line in (entry for path in self._files(kind) for entry in _lines(path)):
+            for _, line in (entry for path in self._files(kind) for entry in numbered_lines(path)):
                 title, _, tags = line.lower()[1:].partition("]")
                 if line.startswith("[") and tags:
                     self._groups.setdefault((kind, title), _labels(tags))
@@ -126,7 +127,7 @@ class _Reader:
 
     def _read_questions(self, path: Path) -> None:
         questions, name = self._source.questions, ""
-        for where, line in _lines(path):
+        for where, line in numbered_lines(path):
             with self._at(where):
                 answer, colon, entries = line.partition(":")
                 if name and colon and answer.lower() in ("yes", "unclear"):
@@ -144,7 +145,7 @@ class _Reader:
                 questions[name] = Question(wording, _labels(match[3] or ""), where)
 
     def _read_wordings(self, path: Path) -> None:
-        for where, line in _lines(path):
+        for where, line in numbered_lines(path):
             with self._at(where):
                 if not (match := re.fullmatch(r"(-?[a-z0-9-]+) *: *(.+\?)", line)):
                     raise SourceError('expected "id: Another wording? And another?"')
@@ -155,7 +156,7 @@ class _Reader:
     def _read_shard(self, path: Path, kind: str) -> None:
         members = self._source.listed if kind == "lists" else self._source.labelled
         category, title, group = "things" if kind == "lists" else kind, "", Labels()
-        for where, line in _lines(path):
+        for where, line in numbered_lines(path):
             with self._at(where):
                 line = plain(line).lower()
                 if line.startswith("["):
@@ -240,8 +241,6 @@ class _Reader:
         """Its folder's name. Loose in a user's folder, it is questions.txt or a list of things."""
         if path.parent not in self._folders:
             return path.parent.name.lower()
-        if path.parent == SOURCE:
-            return ""
         return "questions" if path.stem.lower() == "questions" else "lists"
 
     @contextmanager
@@ -256,7 +255,7 @@ class _Reader:
             raise SourceError("\n".join(self._mistakes))
 
 
-def _lines(path: Path) -> Iterator[tuple[str, str]]:
+def numbered_lines(path: Path) -> Iterator[tuple[str, str]]:
     for number, line in enumerate(read_text(path).splitlines(), 1):
         if content := " ".join(line.partition("#")[0].split()):
             yield f"{path}:{number}", content

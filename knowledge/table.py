@@ -28,8 +28,10 @@ def answer_table(
     columns = {name: column for column, name in enumerate(questions)}
     is_written = [name not in unlabelled for name in questions]
     labels[np.ix_([meaning.is_labelled for meaning in dense], is_written)] = NO
+    is_stated = np.zeros(labels.shape, bool)
     for row, meaning in enumerate(dense):
-        labels[row, [columns[name] for name in meaning.labels]] = list(meaning.labels.values())
+        named = [columns[name] for name in meaning.labels]
+        labels[row, named], is_stated[row, named] = list(meaning.labels.values()), True
     if empty := [questions[column] for column in np.flatnonzero(np.isnan(labels).all(axis=0))]:
         raise SourceError(
             f"Nothing answers the question {empty[0]}. Put a `yes:` line below it, or run "
@@ -39,13 +41,15 @@ def answer_table(
         [
             embed([meaning.name for meaning in meanings]),
             embed([meaning.description for meaning in meanings]),
+            embed([meaning.facts or meaning.description for meaning in meanings]),
             _relatives(meanings, np.nan_to_num(labels)),
         ]
     )
     probe = fit_probe(inputs[: len(dense)], labels)
     estimate = sigmoid(probe.log_odds(inputs[: len(dense)]))
-    # A no is only a question left unnamed, so it yields more to the neighbours than a yes does.
-    trust = np.select([labels == YES, np.isnan(labels)], [0.85, 0], 0.6)
+    # Most noes are only questions left unnamed, so they yield more to the neighbours than a yes.
+    is_denied = is_stated & (labels == NO)
+    trust = np.select([labels == YES, is_denied, np.isnan(labels)], [0.85, 0.95, 0], 0.6)
     table = trust * np.nan_to_num(labels) + (1 - trust) * estimate
     usual = table[[meaning.category == "things" for meaning in dense]].mean(axis=0)
     factors = probe.factors(inputs[len(dense) :])

@@ -17,12 +17,13 @@ from agents.guesser.profile import DEFAULT_PROFILE, profile_file
 from agents.model.adapters import with_local_files
 from agents.model.files import find_model, read_json
 from agents.model.process import try_lock
-from agents.settings import AUTO, NO_MODEL, SHIPPED, Settings
+from agents.settings import NO_MODEL, SHIPPED, Settings
 from arena import InputError, Track, untracked
 from arena.archives import MAX_ARCHIVE_BYTES
 from arena.calibration import calibrate, stored, with_weights
 from arena.hashes import sha256
 from keywords.base import array_files
+from keywords.facts import FILE as FACTS
 from submission import MANIFEST, MANIFEST_FORMAT
 from submission.pack import pack
 from submission.targets import Target
@@ -60,7 +61,7 @@ def build(
             from submission.weights import write_model
 
             write_model(merged or Path(local.model), stage / "model")
-            if AUTO in settings.weights.values():
+            if settings.awaits_calibration:
                 # On the 4-bit weights themselves, since those are what ships.
                 fitted = stored(local, four_bit=True)
                 fitted = fitted or calibrate(local, True, load_model(str(stage / "model")), track)
@@ -105,7 +106,7 @@ def _source_files(settings: Settings) -> dict[str, Path]:
     patterns = ["main.py", "agents/**/*.py", "keywords/*.py", "prompts/*.py", "keywords/NOTICE"]
     paths = [path for pattern in patterns for path in ROOT.glob(pattern)]
     files = {path.relative_to(ROOT).as_posix(): path for path in paths}
-    files |= {f"keywords/{path.name}": path for path in array_files(settings.knowledge)}
+    files |= {f"keywords/{path.name}": path for path in [*array_files(settings.knowledge), FACTS]}
     files[DEFAULT_PROFILE.relative_to(ROOT).as_posix()] = profile_file(settings.profile)
     templates = prompts.Prompts(settings.prompts)
     files |= {f"prompts/{name}.jinja": templates.path(name) for name in prompts.EXAMPLES}

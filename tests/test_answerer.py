@@ -1,10 +1,15 @@
-from dataclasses import replace
+import csv
+from pathlib import Path
+from statistics import mean
 
 import pytest
 
 from agents.answerer import answer
 from agents.counsel import Counsel, answer_prompt
+from agents.meaning import meanings_of
+from agents.reading.reader import read
 from agents.rules import AnswererView
+from arena.examples import read_calibration_games
 from prompts import Prompts
 
 
@@ -24,6 +29,16 @@ from prompts import Prompts
         ("Is it made of wood or metal?", "anvil", "pillow"),
         ("Is it bigger than a sofa?", "bus", "spoon"),
         ("Is the keyword related to dentistry?", "toothbrush", "canoe"),
+        ("Is it a fish?", "trout", "whale"),
+        ("Can it fly?", "sparrow", "penguin"),
+        ("Is it a pig?", "piglet", "guinea pig"),
+        ("Is it a lion?", "lion", "sea lion"),
+        ("Does it have eight legs?", "tarantula", "beetle"),
+        ("Is it a three-wheeled vehicle?", "tricycle", "bicycle"),
+        ("Does it cost more than 500 dollars?", "piano", "harmonica"),
+        ("Is it heavier than a brick?", "anvil", "feather"),
+        ("Was it invented before 1800?", "candle", "microwave"),
+        ("Is it a fruit that starts with B?", "banana", "broom"),
         ("Think carefully. Is it a bird, such as a crow? Answer yes or no.", "owl", "cow"),
     ],
 )
@@ -37,21 +52,69 @@ def test_the_category_comes_from_the_observation(knowledge):
     assert not answer(AnswererView("turkey", "things", "Is it a place?"), knowledge)
 
 
-def test_the_model_decides_only_where_the_knowledge_base_is_unsure(knowledge, settings):
-    class Agreeable:
-        def choose(self, prompts, choices, seconds):
-            return [[0.998, 0.002]]
+def test_questions_that_are_easily_misread(knowledge):
+    with Path(__file__).with_name("hard_answers.csv").open(newline="") as file:
+        rows = list(csv.DictReader(file))
+    given = [answer(AnswererView(row["keyword"], "", row["question"]), knowledge) for row in rows]
+    assert [
+        row for row, yes in zip(rows, given, strict=True) if yes != (row["answer"] == "yes")
+    ] == []
 
-    def says(question, counsel=None):
-        return answer(AnswererView("kettle", "things", question), knowledge, counsel)
 
-    counsel = Counsel(
-        Agreeable(), Prompts(), replace(settings, weights={"answerer": 0.4, "bias": 0})
-    )
-    assert says("Might it be wistful at dawn?", counsel)
-    assert not says("Might it be wistful at dawn?")
-    assert not says("Is it an animal?", counsel)
-    assert not says("Does the keyword start with 'z'?", counsel)
+def test_a_floor_on_games_that_were_not_fitted_on(knowledge):
+    rows = [example for game in read_calibration_games() for example in game]
+    right = [answer(AnswererView(k, "", question), knowledge) == yes for k, question, yes in rows]
+    for side in (True, False):
+        assert mean(r for r, row in zip(right, rows, strict=True) if row.yes == side) > 0.87
+
+
+class Saying:
+    def __init__(self, chance):
+        self.chance, self.prompts = chance, []
+
+    def choose(self, prompts, choices, seconds):
+        self.prompts += prompts
+        return [[self.chance, 1 - self.chance]]
+
+
+@pytest.mark.parametrize(
+    ("question", "alone", "with_a_yes"),
+    [
+        ("Might it be wistful at dawn?", False, True),
+        ('Does it contain "water"?', False, True),
+        ("Is it an animal?", False, False),
+        ("Does the keyword start with 'z'?", False, False),
+        ("Is it an appliance that starts with Z?", False, False),
+    ],
+)
+def test_an_uncalibrated_model_decides_what_was_not_understood(
+    knowledge, settings, question, alone, with_a_yes
+):
+    view = AnswererView("kettle", "things", question)
+    assert answer(view, knowledge) == alone
+    assert answer(view, knowledge, Counsel(Saying(0.99), Prompts(), settings)) == with_a_yes
+
+
+def test_the_model_gets_only_the_part_about_meaning(knowledge, settings):
+    model = Saying(0.9)
+    for question in ("**Q2:** Is the secret item a pot that starts with K?", "Does it end in E?"):
+        assert answer(
+            AnswererView("kettle", "", question), knowledge, Counsel(model, Prompts(), settings)
+        )
+    assert model.prompts == [answer_prompt(Prompts(), "kettle", "Is it a pot?")]
+
+
+@pytest.mark.parametrize(
+    ("question", "degree"),
+    [
+        ("Is the keyword an animal?", "exact"),
+        ("Does it have six legs?", "exact"),
+        ("Is it a human invention?", "close"),
+        ("Is it an animal that hums at dusk?", "loose"),
+    ],
+)
+def test_it_knows_how_well_it_understood(knowledge, question, degree):
+    assert meanings_of(knowledge).opinion("ant", "things", read(question)).degree == degree
 
 
 def test_the_prompt_names_the_keyword_and_drops_padding():

@@ -7,9 +7,12 @@ from dataclasses import replace
 from helpers import read_archive, run_twentyq
 
 from agents.counsel import answer_prompt
+from agents.reading.reader import read
 from arena.calibration import calibrate, measure, stored, with_weights
-from arena.examples import read_examples
+from arena.examples import read_calibration_games
 from prompts import Prompts
+
+NO_SAY = {"answerer": 0, "bias": 0, "close": 1, "loose": 1, "guesser": 0}
 
 
 class Oracle:
@@ -17,8 +20,8 @@ class Oracle:
 
     def __init__(self, chance):
         self.draw, self.chance = random.Random(0), chance
-        examples = [e for group in read_examples(for_calibration=True) for e in group]
-        self.truth = {answer_prompt(Prompts(), e.keyword, e.question): e.yes for e in examples}
+        examples = [example for game in read_calibration_games() for example in game]
+        self.truth = {answer_prompt(Prompts(), k, read(q).text): yes for k, q, yes in examples}
 
     def choose(self, prompts, choices, seconds):
         says = [self.truth[p] == (self.draw.random() < self.chance) for p in prompts]
@@ -30,7 +33,7 @@ def test_a_strong_model_leads_and_a_useless_one_gets_no_say(settings):
     assert strong["accuracy"]["together"] > 0.97 > strong["accuracy"]["knowledge"]
     assert strong["weights"]["bias"] < -1
     assert min(strong["weights"]["answerer"], strong["weights"]["guesser"]) > 0.7
-    assert useless["weights"] == {"answerer": 0, "bias": 0, "guesser": 0}
+    assert useless["weights"] == NO_SAY
 
 
 def test_weights_go_stale_with_the_model_or_the_prompt(settings, tmp_path):
@@ -55,7 +58,7 @@ def test_the_command_stores_what_play_then_uses(tiny_model, tmp_path):
     )
     run_twentyq("eval", "--answers", "--limit", 1, "--model", model, "--out", tmp_path / "run")
     setup = json.loads((tmp_path / "run" / "run.json").read_text())["setup"]
-    assert setup["weights"] == {"answerer": 0, "bias": 0, "guesser": 0}
+    assert setup["weights"] == NO_SAY
 
 
 def test_an_archive_ships_fitted_weights(small_archive):

@@ -8,7 +8,8 @@ from helpers import read_archive, run_twentyq
 from agents.answerer import answer
 from agents.rules import AnswererView
 from keywords import KnowledgeError
-from keywords.base import FILES, FOLDER, load_knowledge
+from keywords.base import FOLDER, load_knowledge
+from keywords.facts import load_facts
 from knowledge.label import cells_to_label, label
 from knowledge.source import SOURCE, SourceError, digest, read_source
 from prompts import Prompts
@@ -29,7 +30,8 @@ def folder_of(path, files):
 
 def test_the_arrays_are_built_from_the_current_source(knowledge):
     assert knowledge.arrays["source"] == digest(), "Run: twentyq knowledge build"
-    assert sum((FOLDER / name).stat().st_size for name in FILES) < 20e6
+    assert load_facts().arrays["source"] == digest()
+    assert sum(path.stat().st_size for path in FOLDER.glob("*.npz")) < 20e6
 
 
 def test_the_source_has_no_mistakes_and_its_full_size(knowledge):

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from agents.meaning.wording import noun_asked, tidy
+from agents.meaning.wording import noun_asked
+from agents.reading.reader import read
 from agents.rules import MAX_QUESTION, OVERAGE_SECONDS, ROUNDS
 from arena.episode import Keyword, Reply
 from arena.keyboard import read_line, read_yes
@@ -17,7 +18,6 @@ from twentyq.terminal import say
 _WORTH_A_GUESS = 0.12
 _OPEN = re.compile(r"(what|which|where|when|who|why|how)\b|help$", re.IGNORECASE)
 _GIVING_UP = re.compile(r"(quit|exit|(i )?give up)\W*", re.IGNORECASE)
-_LEAD_IN = re.compile(r"^(.*\b(is|it's|guess:?) )?(an? )?", re.IGNORECASE)
 
 
 def let_it_guess(seat: Seat) -> None:
@@ -45,7 +45,8 @@ def let_me_guess(seat: Seat, keyword: Keyword) -> None:
             say("    Ask something that a yes or a no can answer.")
         if _GIVING_UP.fullmatch(question):
             break
-        guesses = list(filter(None, [_LEAD_IN.sub("", question), noun_asked(tidy(question))]))
+        claim = read(question).claim
+        guesses = [question, noun_asked(claim.text)] if claim else [question]
         if any(is_match(g, name) for g in guesses for name in (keyword.text, *keyword.alts)):
             say((f'Yes! You found "{keyword.text}" in round {number}.', "bold"))
             return

@@ -9,7 +9,6 @@ from pathlib import Path
 from agents.model import LanguageModel
 from agents.model.adapters import base_of, find_adapter, with_local_files
 from agents.settings import (
-    AUTO,
     CPU_STAND_IN,
     DEFAULTS,
     GPU_MODEL,
@@ -105,8 +104,8 @@ def downloaded(
         from arena.calibration import stored, with_weights
 
         local = with_weights(local, stored(local, has_gpu()))
-        if AUTO in local.weights.values():
-            say("Its weights are cautious defaults; `twentyq calibrate` fits them.")
+        if local.awaits_calibration:
+            say("Its weights are the defaults; `twentyq calibrate` fits them.")
     return local
 
 

@@ -1,88 +1,115 @@
-"""What the knowledge base says about a question of meaning, however it is worded."""
+"""What the knowledge base says about a question of meaning, and how well it understood it."""
 
 from __future__ import annotations
 
-import re
-from functools import cache, cached_property
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache, cached_property, lru_cache
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from agents.meaning import wording
+from agents.meaning import network
+from agents.meaning.bank import Bank
 from agents.meaning.evidence import Evidence
-from keywords.base import KnowledgeBase, logit, sigmoid
-from keywords.matching import is_match
+from agents.meaning.known import Known
+from agents.meaning.rules import SURE, ruling
+from agents.reading.claims import Claim
+from agents.reading.reader import Reading
+from keywords.base import UNKNOWN, KnowledgeBase, logit, sigmoid
+from keywords.facts import Facts, load_facts
+from keywords.matching import is_match, plain
 
-_CATEGORIES = {"thing": "thing", "place": "place", "location": "place", "person": "person"}
-_PLACE_CATEGORIES = ("place", "places", "country", "city", "landmark")
-_KIND_OF, _NEIGHBOUR = 0.97, 0.15
+Degree = Literal["exact", "close", "loose"]
+"""A rule or a question of the bank; another wording of one; or only evidence."""
+DEGREES: tuple[Degree, ...] = ("exact", "close", "loose")
+
+_PLACES = ("place", "places", "country", "city", "landmark")
+# Of a long list, only so many entries are weighed, to keep the time small. Rules cover all.
+_MOST_WEIGHED = 8
+
+
+class Opinion(NamedTuple):
+    chance: float
+    degree: Degree
 
 
 class Meanings:
-    def __init__(self, knowledge: KnowledgeBase) -> None:
-        self._knowledge = knowledge
-        self._exact = {question: column for column, question in enumerate(knowledge.questions)}
+    def __init__(self, knowledge: KnowledgeBase, facts: Facts | None = None) -> None:
+        """`facts` takes the place of those that ship."""
+        self._knowledge, self._own_facts = knowledge, facts
+        self.bank = Bank(knowledge)
+        self.known = lru_cache(64)(self._known)
 
-    def bank_question(self, question: str) -> tuple[int, bool] | None:
-        """The bank's question that asks the same (True) or the opposite (False), if any."""
-        if question in self._exact:
-            return self._exact[question], True
-        return self._by_content.get(wording.key(wording.tidy(question)))
+    def opinion(self, keyword: str, category: str, reading: Reading) -> Opinion:
+        """On the part that is about meaning. The degree is that of its least understood claim."""
+        if reading.claim is None:
+            return Opinion(0.5, "loose")
+        known = self.known(keyword, category)
+        is_denial = any(claim.joint == "not" for claim in reading.claim.walk())
+        if not is_denial and any(is_match(example, keyword) for example in reading.examples):
+            return Opinion(SURE, "exact")
+        chances, degrees = {}, list[Degree]()
+        for claim, chance in self.decisive_claims(known, reading.claim):
+            degree: Degree = "exact"
+            if chance is None:
+                degree = "close" if self.bank.of_claim(self.respelt(claim).text) else "loose"
+                is_late = len(degrees) - degrees.count("exact") >= _MOST_WEIGHED
+                chance = 0.0 if is_late else self._weighed(known, claim, reading.examples)
+            chances[claim] = chance
+            degrees.append(degree)
+        return Opinion(reading.claim.chance(chances), max(degrees, key=DEGREES.index))
 
-    def probability(self, keyword: str, category: str, question: str) -> float:
-        """Exactly 0 or 1 only where the answer is certain."""
-        text, known = wording.tidy(question), self._evidence.known(keyword)
-        noun = wording.noun_asked(text)
-        if noun in _CATEGORIES and category:
-            return float(_CATEGORIES[noun] == _category(category))
-        if noun and is_match(noun, keyword):
-            return 1.0
-        if found := self.bank_question(question):
-            # Guessers ask what splits their candidates, so a rare yes is less rare when asked.
-            own, usual = logit(np.array([known.answers[found[0]], self._evidence.usual[found[0]]]))
-            log_odds = (own - 0.5 * min(usual, 0)) * (1 if found[1] else -1)
-            # A loose match gets a second opinion, which cannot weigh a negation or an "or".
-            if not (question in self._exact or " or " in text or wording.affirmed(text)):
-                log_odds = (log_odds + self._evidence.log_odds(keyword, question)) / 2
-            return float(sigmoid(log_odds))
-        if len(parts := wording.alternatives(text)) > 1 and not wording.affirmed(text):
-            return max(self.probability(keyword, category, part) for part in parts)
-        if (affirmed := wording.affirmed(text)) is not None:
-            return 1 - self.probability(keyword, category, affirmed)
-        if noun and (word := self._knowledge.find(noun)) is not None:
-            is_synonym = known.is_listed and self._knowledge.meanings[word] == known.meaning
-            kinds = [*keyword.split()[-1:], *known.kinds]
-            if is_synonym or any(is_match(noun, kind) for kind in kinds):
-                return _KIND_OF
-            # A guess at its neighbour, which all the evidence of likeness would make a yes.
-            is_guess = self._knowledge.is_specific(self._knowledge.meanings[word])
-            if is_guess and re.search(
-                r"^is \w+( \w+)? an? ((kind|type) of )?" + re.escape(noun), text
-            ):
-                return _NEIGHBOUR
-        return float(sigmoid(np.array(self._evidence.log_odds(keyword, question))).clip(0.02, 0.98))
+    def decisive_claims(self, known: Known, claim: Claim) -> Iterator[tuple[Claim, float | None]]:
+        """The largest parts that can be judged whole, each with its chance if that is looked up."""
+        text = self.respelt(claim).text
+        match = self.bank.of_claim(text)
+        if match and match.is_verbatim:
+            yield claim, self._from_the_table(known, match.column)
+        elif (chance := ruling(known, text, is_whole=not claim.parts)) is not None:
+            yield claim, chance
+        elif match or not claim.parts:
+            yield claim, None
+        else:
+            for part in claim.parts:
+                yield from self.decisive_claims(known, part)
 
-    @cached_property
-    def _evidence(self) -> Evidence:
-        return Evidence(self._knowledge)
+    def respelt(self, claim: Claim) -> Claim:
+        """With its typing mistakes put right."""
+        return replace(claim, text=" ".join(map(self._respelt, claim.text.split())))
 
     @cached_property
-    def _by_content(self) -> dict[str, tuple[int, bool]]:
-        arrays = self._knowledge.arrays
-        meanings = zip(
-            arrays["wording_questions"].tolist(),
-            (arrays["wording_signs"] > 0).tolist(),
-            strict=True,
-        )
-        pairs = list(zip(self._knowledge.lines("wording_keys"), meanings, strict=True))
-        return {key: meaning for key, meaning in reversed(pairs) if key}
+    def evidence(self) -> Evidence:
+        return Evidence(self._knowledge, self._facts, self.bank)
+
+    @cached_property
+    def _facts(self) -> Facts:
+        return self._own_facts or load_facts()
+
+    def _known(self, keyword: str, category: str) -> Known:
+        keyword, category = " ".join(plain(keyword).lower().split()), category.lower()
+        if not category:
+            category = self._knowledge.category_of(keyword)
+        elif category in _PLACES:
+            category = "places"
+        else:
+            category = "people" if category in ("person", "people") else "things"
+        return Known(keyword, category, self._knowledge, self._facts)
+
+    def _respelt(self, word: str) -> str:
+        corrected = self._facts.corrected(word)
+        return corrected if corrected == word or self._knowledge.find(word) is None else word
+
+    def _from_the_table(self, known: Known, column: int) -> float:
+        # Guessers ask what splits their candidates, so a rare yes is less rare when asked.
+        usual = self._knowledge.answers(np.array([UNKNOWN]))[0, column]
+        return float(sigmoid(logit(known.answers[column]) - 0.5 * logit(usual).clip(max=0)))
+
+    def _weighed(self, known: Known, claim: Claim, examples: tuple[str, ...]) -> float:
+        features = self.evidence.features(known, self.respelt(claim), examples)
+        return float(sigmoid(network.log_odds(self._facts.arrays, features)))
 
 
 @cache
 def meanings_of(knowledge: KnowledgeBase) -> Meanings:
     return Meanings(knowledge)
-
-
-def _category(category: str) -> str:
-    if category.lower() in _PLACE_CATEGORIES:
-        return "place"
-    return "person" if category.lower() in ("person", "people") else "thing"

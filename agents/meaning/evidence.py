@@ -1,158 +1,185 @@
-"""The evidence on a question that is not in the bank. knowledge/evidence.py fits its weights."""
+"""The evidence on a claim that no rule covers: numbers for network.py to weigh."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from agents.meaning import wording
-from agents.meaning.index import Index
+from agents.meaning.bank import Bank
+from agents.meaning.known import Known
+from agents.meaning.network import Features
+from agents.meaning.rules import compared
 from agents.meaning.sketches import Sketches
+from agents.reading.claims import Claim
 from keywords.base import UNKNOWN, KnowledgeBase, logit
 from keywords.encoder import unit
-from keywords.matching import is_match
+from keywords.facts import Facts, name_key, stems
 from keywords.words import Array, largest
 
-# How far a word that is not listed is taken to be like the nearest one that is.
-LIKENESS = 0.8
-_SIZES = {
-    "tiny": -1,
-    "pocket": -1,
-    "holdable": -1,
-    "breadbox": 1,
-    "heavy": 1,
-    "huge": 1,
-    "house-sized": 1,
-}
-_NEIGHBOURS = 30
+# These numbers are all chosen.
+MOST_WORDS = 7
+_TYPICAL_THINGS = 30
+# Of a word's vector: enough to tell a color from a place, but not to learn the examples by heart.
+_AXES = 16
 
 
-@dataclass(frozen=True)
-class Known:
-    """What the knowledge base holds on one keyword."""
+class Hidden(NamedTuple):
+    """What training does without, so that a written question counts as a new one."""
 
-    meaning: int
-    is_listed: bool
-    answers: Array
-    kinds: list[str]
-    vector: Array
-    """Of its description, or else its name."""
+    wordings: Array | None = None
+    labels: Array | None = None
 
 
 class Evidence:
-    def __init__(self, knowledge: KnowledgeBase) -> None:
-        self._knowledge = knowledge
-        self._wordings = Index(knowledge, "wording")
+    def __init__(self, knowledge: KnowledgeBase, facts: Facts, bank: Bank) -> None:
+        self._knowledge, self._facts, self._bank = knowledge, facts, bank
         self._columns = knowledge.arrays["wording_questions"]
         self._signs = knowledge.arrays["wording_signs"]
-        self.usual = knowledge.answers(np.array([UNKNOWN]))[0]
-        self._sketches = Sketches(knowledge, self.usual)
-        self._spread = np.sqrt(self.usual * (1 - self.usual) + 0.02)
-        ids = knowledge.lines("question_ids")
-        self._size = np.array([_SIZES.get(name, 0) for name in ids])
-        self.known = lru_cache(256)(self._known)
-
-    def log_odds(self, keyword: str, question: str) -> float:
-        arrays = self._knowledge.arrays
-        hidden = arrays["evidence_weights"] @ self.features(keyword, question)
-        return float(arrays["evidence_output"] @ np.tanh(hidden + arrays["evidence_bias"]))
+        self._usual = knowledge.answers(np.array([UNKNOWN]))[0]
+        self._sketches = Sketches(knowledge, self._usual)
+        self._spread = np.sqrt(self._usual * (1 - self._usual) + 0.02)
+        self._contexts = lru_cache(64)(self._context_vectors)
 
     def features(
-        self,
-        keyword: str,
-        question: str,
-        hidden_wordings: Array | None = None,
-        hidden_labels: Array | None = None,
-    ) -> Array:
-        """Training hides some of the bank's wordings, or of the sketches' labels."""
-        text, known = wording.tidy(question), self.known(keyword)
-        words = wording.content(text)
+        self, known: Known, claim: Claim, examples: tuple[str, ...], hidden: Hidden | None = None
+    ) -> Features:
+        text, hidden = claim.text, hidden or Hidden()
+        words, role = wording.content(text), wording.role(text)
         asked = self._knowledge.encode(" ".join(words))
-        role = wording.role(text)
-        similarity = self._wordings.similarity(asked, role)
-        if hidden_wordings is not None:
-            similarity[hidden_wordings] = 0
+        similarity = self._bank.index.similarity(asked, role)
+        if hidden.wordings is not None:
+            similarity[hidden.wordings] = 0
         sketched, bearing, likest = self._sketches.opinion(
-            known.answers, known.vector, asked, role, hidden_labels
+            known.answers, known.vector, asked, role, hidden.labels
         )
-        return np.array(
-            [
-                *self._from_the_bank(known, similarity),
-                *(sketched, bearing, likest, sketched * likest**4),
-                *np.eye(wording.ROLES)[role],
-                *self._from_associations(keyword, known, asked, words),
-                *self._from_the_noun(keyword, known, text, words),
-                len(words) ** 0.5,
-            ]
-        )
+        comparison = compared(known, text)
+        numbers = self._facts.numbers(stems(" ".join(words)))[:MOST_WORDS]
+        of_claim = [
+            1,
+            *self._from_its_match(known, text, hidden),
+            *self._from_the_bank(known, similarity),
+            *(sketched, bearing, likest, sketched * likest**4),
+            *np.eye(wording.ROLES)[role],
+            *self._from_associations(known, asked, numbers),
+            *self._from_the_noun(known, text),
+            *self._from_the_examples(known, examples),
+            *(comparison is not None, np.tanh((comparison or 0) / 2)),
+            *(len(words) ** 0.5, len(words) > len(numbers), claim.is_qualifier),
+            *(known.entry is not None, known.meaning[1], known.category == "things"),
+            known.meaning[1] and known.meaning[0] < self._knowledge.labelled,
+        ]
+        return Features(np.array(of_claim, np.float32), self._from_the_words(known, numbers))
+
+    def _from_its_match(self, known: Known, text: str, hidden: Hidden) -> list[Any]:
+        match = self._bank.of_claim(text) if hidden.wordings is None else None
+        if match is None:
+            return [0, 0, 0]
+        sign = 1 if match.agrees else -1
+        return [
+            1,
+            sign * logit(known.answers[match.column]),
+            sign * logit(self._usual[match.column]),
+        ]
 
     def _from_the_bank(self, known: Known, similarity: Array) -> list[Any]:
         """The answers to the most similar questions, through three lenses, narrow to wide."""
         nearest = float(similarity.max())
         log_odds = logit(known.answers)[self._columns] * self._signs
-        surprise = ((known.answers - self.usual) / self._spread)[self._columns] * self._signs
+        surprise = ((known.answers - self._usual) / self._spread)[self._columns] * self._signs
         features: list[Any] = [nearest, float(np.max(similarity * (log_odds > 0)))]
         for sharpness in (40, 14, 6):
             weights = np.exp(sharpness * (similarity - nearest))
             weights /= weights.sum()
             features += [
-                weights @ logit(self.usual)[self._columns],
+                weights @ logit(self._usual)[self._columns],
                 weights @ log_odds * nearest**3,
                 weights @ surprise,
                 weights @ surprise * nearest**3,
             ]
         return features
 
-    def _from_associations(
-        self, keyword: str, known: Known, asked: Array, words: list[str]
-    ) -> list[Any]:
-        """How near the question is to the keyword's name, definition, kinds, settings and kin."""
+    def _from_associations(self, known: Known, asked: Array, numbers: list[int]) -> list[Any]:
+        """How near the claim is to the keyword's name, definition, settings, kinds and facts."""
         knowledge = self._knowledge
-        name = knowledge.encode(keyword)
-        contexts = knowledge.headings_of(known.meaning)[:40], known.kinds[:30], words
-        headings, kinds, each_word = (
-            np.array([knowledge.encode(text) for text in texts or [""]]) for texts in contexts
-        )
-        # The labelled things that the question brings to mind, and whether it answers like them.
-        typical = largest(knowledge.vectors[: knowledge.labelled] @ asked, _NEIGHBOURS)
-        kinship = unit(knowledge.answers(typical) - self.usual) @ unit(known.answers - self.usual)
+        nearness = [(vectors @ asked).max() for vectors in self._contexts(known)]
+        # The labelled things that the claim brings to mind, and whether it answers like them.
+        typical = largest(knowledge.vectors[: knowledge.labelled] @ asked, _TYPICAL_THINGS)
+        kinship = unit(knowledge.answers(typical) - self._usual) @ unit(known.answers - self._usual)
+        # The entries that fit the claim best, and whether the keyword's is like them.
+        fit = self._facts.likeness(numbers)
+        fitting = known.likeness[largest(fit, _TYPICAL_THINGS)]
         return [
-            name @ asked,
+            *nearness,
             known.vector @ asked,
-            (each_word @ known.vector).max(),
-            (headings @ asked).max(),
-            (kinds @ asked).max(),
             kinship.mean(),
             np.sort(kinship)[-3:].mean(),
+            fitting.mean(),
+            fitting.max(),
+            *(known.kin @ fit),
         ]
 
-    def _from_the_noun(self, keyword: str, known: Known, text: str, words: list[str]) -> list[Any]:
-        """For "Is it a kind of X?" and "Is it bigger than an X?"."""
+    def _context_vectors(self, known: Known) -> list[Array]:
+        entry = known.nearest_entry
+        groups = [
+            [known.keyword],
+            self._knowledge.headings_of(known.meaning[0])[:40],
+            known.wordnet_kinds[:30],
+            entry.kinds if entry else (),
+            entry.facts if entry else (),
+        ]
+        return [np.array([*map(self._knowledge.encode, texts or [""])]) for texts in groups]
+
+    def _from_the_noun(self, known: Known, text: str) -> list[Any]:
+        """For "Is it an X?": whether X is its kind, or only a thing beside it."""
         noun = wording.noun_asked(text)
-        is_noun = bool(noun) and self._knowledge.find(noun) is not None
-        kinds = [*keyword.lower().split(), *known.kinds]
-        size = 0.0
-        if compared := wording.comparison(text):
-            size = compared[1] * float(
-                (known.answers - self.known(compared[0]).answers) @ self._size
-            )
+        key, head = name_key(noun), name_key(noun.rpartition(" ")[2])
+        word = self._knowledge.find(noun) if noun else None
+        meaning = UNKNOWN if word is None else int(self._knowledge.meanings[word])
+        entry = self._facts.entry(noun) if noun else None
+        wordnet = set(map(name_key, known.wordnet_kinds))
         return [
-            is_noun,
-            is_noun and any(is_match(noun, kind) for kind in kinds),
-            any(is_match(word, kind) for word in words[:20] for kind in kinds),
-            bool(compared),
-            2 * np.tanh(size),
+            bool(noun) and text.split()[2] in ("a", "an"),
+            word is not None,
+            word is not None and known.meaning == (meaning, True),
+            word is not None and self._knowledge.is_specific(meaning),
+            entry is not None,
+            entry is not None and name_key(known.keyword) in map(name_key, entry.kinds),
+            *(name in kinds for name in (key, head) for kinds in (known.kinds, known.wider_kinds)),
+            key in wordnet,
+            head in wordnet,
+            head == name_key(known.keyword.rpartition(" ")[2]),
+            np.mean([key in kinds for kinds in known.kinds_of_kin]),
         ]
 
-    def _known(self, keyword: str) -> Known:
-        meaning, is_listed = self._knowledge.meaning_of(keyword)
-        answers = self._knowledge.answers(np.array([meaning]))[0]
-        if not is_listed:
-            answers = self.usual + LIKENESS * (answers - self.usual)
-        vectors = self._knowledge.vectors
-        is_written = is_listed and meaning < len(vectors)
-        vector = vectors[meaning] if is_written else self._knowledge.encode(keyword)
-        return Known(meaning, is_listed, answers, self._knowledge.kinds_of(meaning), vector)
+    def _from_the_examples(self, known: Known, examples: tuple[str, ...]) -> list[Any]:
+        if not examples:
+            return [0, 0, 0]
+        nearest = max(self._knowledge.encode(example) @ known.vector for example in examples)
+        numbers = self._facts.numbers(stems(" ".join(examples)))
+        return [1, nearest, len(set(numbers) & set(known.stems)) / max(len(numbers), 1)]
+
+    def _from_the_words(self, known: Known, numbers: list[int]) -> Array:
+        """For each: whether the keyword's facts have it or one like it, and whether its kin's."""
+        facts = self._facts
+        own = facts.vectors(known.stems or [0])
+        rows = np.zeros((MOST_WORDS, 14 + _AXES), np.float32)
+        for place, number in enumerate(numbers):
+            vector, users = facts.vectors([number])[0], facts.users_of_synonyms(number)
+            nearness = np.sort(own @ vector)
+            narrow, wide = known.kin[:, users].sum(axis=1)
+            rows[place] = [
+                1,
+                number in known.stems,
+                *(nearness[-1], nearness[-3:].mean(), nearness.mean()),
+                *(narrow**0.5, wide**0.5, np.log((wide + 0.01) / (len(users) / len(facts) + 0.01))),
+                known.likeness[users].max(initial=0),
+                known.kin[0, facts.users(number)].sum() ** 0.5,
+                facts.rarity[number],
+                np.log1p(facts.arrays["times_asked"][number]),
+                *(place == 0, place == len(numbers) - 1),
+                *vector[-_AXES:],
+            ]
+        return rows

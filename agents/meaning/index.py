@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from agents.meaning import wording
-from keywords.base import KnowledgeBase, as_lines
+from agents.reading.reader import read
+from keywords.base import KnowledgeBase
 from keywords.encoder import Encoder, unit
 from keywords.words import Array
 
@@ -15,12 +16,11 @@ _ROLE_SHARE = 0.12
 
 
 def index_arrays(name: str, questions: Sequence[str], encode: Encoder) -> dict[str, Array]:
-    texts = list(map(wording.tidy, questions))
+    texts = [claim.text if (claim := read(text).claim) else text.lower() for text in questions]
     vectors = np.array([encode(" ".join(wording.content(text))) for text in texts])
     return {
         f"{name}_vectors": np.round(vectors * 60).astype(np.int8),
         f"{name}_roles": np.array(list(map(wording.role, texts)), dtype=np.int8),
-        f"{name}_keys": as_lines(map(wording.key, texts)),
     }
 
 
@@ -31,10 +31,14 @@ class Index:
 
     def similarity(self, vector: Array, role: int) -> Array:
         """Up to 1, for each stored question."""
-        same_role = self._roles == role
-        alike: Array = (1 - _ROLE_SHARE) * (self._vectors @ vector) + _ROLE_SHARE * same_role
-        return alike
+        return _alike(self._vectors @ vector, self._roles == role)
 
     def among(self, chosen: Array) -> Array:
         """The similarity of these stored questions to each other."""
-        return np.array([self.similarity(self._vectors[i], self._roles[i])[chosen] for i in chosen])
+        vectors, roles = self._vectors[chosen], self._roles[chosen]
+        return _alike(vectors @ vectors.T, roles[:, None] == roles)
+
+
+def _alike(cosines: Array, same_role: Array) -> Array:
+    alike: Array = (1 - _ROLE_SHARE) * cosines + _ROLE_SHARE * same_role
+    return alike
