@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 import sqlite3
+import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from itertools import takewhile
+from pathlib import Path
 from typing import Any
 
 from platformdirs import user_cache_path
@@ -54,9 +58,23 @@ class CachedModel:
         return hashlib.sha256(json.dumps([self.identity, request]).encode()).digest()
 
 
+def cache_file(name: str) -> Path:
+    """A path in the user's cache; or, if that cannot be written, one that lasts for this process."""
+    path = user_cache_path("twentyq") / name
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if all(os.access(each, os.W_OK) for each in (path.parent, *path.parent.glob(path.name))):
+            return path
+    return Path(_passing_cache().name, path.name)
+
+
+@cache
+def _passing_cache() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="twentyq")
+
+
 @cache
 def _database() -> sqlite3.Connection:
-    path = user_cache_path("twentyq", ensure_exists=True) / "judgements.sqlite"
-    database = sqlite3.connect(path, timeout=60, isolation_level=None)
+    database = sqlite3.connect(cache_file("judgements.sqlite"), timeout=60, isolation_level=None)
     database.execute("CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, value TEXT)")
     return database

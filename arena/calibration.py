@@ -19,6 +19,7 @@ from agents.model import LanguageModel
 from agents.reading.reader import read
 from agents.settings import AUTO, Settings
 from arena import Track, untracked
+from arena.cache import cache_file
 from arena.examples import read_calibration_games
 from arena.hashes import fingerprint, hash_files, hash_of
 from arena.records import write_json
@@ -37,7 +38,7 @@ Calibration = dict[str, Any]
 
 def stored(settings: Settings, four_bit: bool) -> Calibration | None:
     """None if there is none for these very files of model, adapter, prompt and knowledge."""
-    path = _path(settings, four_bit)
+    path = user_cache_path("twentyq") / _name(settings, four_bit)
     return json.loads(path.read_bytes()) if path.is_file() else None
 
 
@@ -46,9 +47,7 @@ def calibrate(
 ) -> Calibration:
     """Measures `model`, and stores the result for these settings, whose model is a folder."""
     calibration = measure(model, settings, track)
-    path = _path(settings, four_bit)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_json(path, calibration)
+    write_json(cache_file(_name(settings, four_bit)), calibration)
     return calibration
 
 
@@ -119,9 +118,9 @@ def _fit(model: Array, known: list[Array], truths: Array) -> Array | None:
     return weights if weights[0] > 2 * np.linalg.inv(curvature)[0, 0] ** 0.5 else None
 
 
-def _path(settings: Settings, four_bit: bool) -> Path:
+def _name(settings: Settings, four_bit: bool) -> str:
     files = [*array_files(settings.knowledge), Prompts(settings.prompts).path("answer")]
     code = [ROOT.glob(f"agents/{package}/*.py") for package in ("meaning", "reading")]
     files += [FACTS, *sorted(chain(*code)), ROOT / "agents" / "counsel.py", Path(__file__)]
     key = [fingerprint(settings.model, settings.adapter), four_bit, hash_files(files)]
-    return user_cache_path("twentyq") / "calibrations" / f"{hash_of(key)}.json"
+    return f"calibrations/{hash_of(key)}.json"

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import unicodedata
 from dataclasses import dataclass, field
+
+from keywords.matching import plain
 
 SEAT_NAMES = ("team 1's guesser", "team 1's answerer", "team 2's guesser", "team 2's answerer")
 
@@ -12,6 +15,18 @@ class Keyword:
     text: str
     category: str = "things"
     alts: tuple[str, ...] = ()
+
+    def unaccented(self) -> Keyword:
+        """As Kaggle's keywords are. To the referee, "cafe" is not "café"; here both win."""
+        names = (self.text, *self.alts)
+        # Not a name in another script, of which nothing would be left.
+        folded = [plain(name) if len(plain(name)) >= _length(name) else name for name in names]
+        text, *alts = dict.fromkeys([*folded, *names])
+        return Keyword(text, self.category, tuple(alts))
+
+
+def _length(name: str) -> int:
+    return len(unicodedata.normalize("NFC", name))
 
 
 @dataclass(frozen=True)

@@ -73,6 +73,7 @@ class AnswerRow:
         if episode.forfeits:
             self.close()
         given, expected = episode.turns[-1].text, "yes" if row.yes else "no"
+        is_void = self.lineup.roles["partner"].is_alone and episode.fallbacks > 0
         return {
             "id": row.id,
             "seed": seed,
@@ -80,7 +81,7 @@ class AnswerRow:
             "question": row.question,
             "expected": expected,
             "answer": given,
-            "score": int(given == expected),
+            "score": int(given == expected and not is_void),
             **_mishaps(episode, episode.turns),
         }
 
@@ -90,7 +91,8 @@ class AnswerRow:
 
 
 def with_category(keyword: Keyword) -> Keyword:
-    return replace(keyword, category=keyword.category or load_knowledge().category_of(keyword.text))
+    category = keyword.category or load_knowledge().category_of(keyword.text)
+    return replace(keyword.unaccented(), category=category)
 
 
 def team_record(episode: Episode, team: int) -> Record:
@@ -108,7 +110,10 @@ def team_record(episode: Episode, team: int) -> Record:
 
 def _mishaps(episode: Episode, turns: list[Turn]) -> dict[str, Any]:
     fallbacks = [turn.reply.fallback for turn in turns if turn.reply.fallback]
+    seats = [[turn for turn in turns if turn.seat % 2 == role] for role in (0, 1)]
+    is_idle = any(own and all(turn.reply.fallback for turn in own) for own in seats)
     return {
+        "failed": is_idle or bool(episode.forfeits),
         "forfeit": episode.outcome if episode.forfeits else None,
         "fallbacks": len(fallbacks),
         "fallback": next(iter(fallbacks), None),

@@ -1,22 +1,29 @@
-"""Reads keywords from a plain list, a CSV file or Kaggle's JSON."""
+"""Reads keywords from a plain list, a CSV file, Kaggle's JSON or keywords.py, or a Python list."""
 
 from __future__ import annotations
 
+import ast
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from agents.rules import MAX_GUESS
 from arena import InputError
 from arena.episode import Keyword
+from arena.keyword_lists import HEADERS, from_lines
 from arena.records import read_games
 from arena.user_files import find_table, parse_json, read_text, tidy
 from keywords.matching import key_of
 
 _COLUMNS = {"category": "category", "alts": "alts", "alt": "alts", "alternatives": "alts"}
 _COLUMNS |= {"keyword": "keyword", "keywords": "keyword"}
+_OTHER_HEADERS = dict.fromkeys(HEADERS, "keyword")
+# Only JSON has null, and Python reads the rest of it too.
+_JSON = re.compile(r"\s*[\[{].*\bnull\b", re.DOTALL)
+_PYTHON = re.compile(r"\s*(\w+\s*=\s*)?[\[{]|\s*\w+\s*=\s*(\(|\"{3})")
 
 
 def read_keywords(path: Path) -> list[Keyword]:
@@ -25,8 +32,11 @@ def read_keywords(path: Path) -> list[Keyword]:
         played = (Keyword(g["keyword"], g["category"], tuple(g["alts"])) for g in read_games(path))
         return _each_once(path, ((str(path), keyword) for keyword in played))
     text = read_text(path)
-    is_json = path.suffix.lower() == ".json" or text.lstrip().startswith(("[", "{"))
-    return _each_once(path, _from_json(path, text) if is_json else _from_rows(path, text))
+    if path.suffix.lower() == ".json" or _JSON.match(text):
+        return _each_once(path, _from_data(path, parse_json(path, text)))
+    if path.suffix.lower() == ".py" or _PYTHON.match(text):
+        return _each_once(path, _from_data(path, _literals(path, text.lstrip())))
+    return _each_once(path, _from_rows(path, text))
 
 
 def _each_once(path: Path, found: Iterator[tuple[str, Keyword]]) -> list[Keyword]:
@@ -49,35 +59,43 @@ def check_keyword(text: str, where: str) -> None:
 
 def _from_rows(path: Path, text: str) -> Iterator[tuple[str, Keyword]]:
     table = find_table(path, text, _COLUMNS, {"keyword"})
-    is_csv = path.suffix.lower() in (".csv", ".tsv")
-    if table is None and is_csv:
-        lines = [line for line in text.splitlines() if line.strip()]
-        if any(re.search(r"[,;\t][^\w]*\w", re.sub(r'^"[^"]*"', "", line)) for line in lines):
-            raise InputError(f'{path} has several columns. Head one of them "keyword".')
-        text = "\n".join(line.strip(',;\t" ') for line in text.splitlines())
-    if table and (is_csv or len(table.columns) > 1):
-        for where, row in table.rows:
-            alts = (alt.strip(" \"'[]") for alt in re.split(r"[|;,]", row["alts"]))
-            yield where, Keyword(row["keyword"], row["category"].lower(), tuple(filter(None, alts)))
+    table = table or find_table(path, text, _COLUMNS | _OTHER_HEADERS, {"keyword"})
+    # In a single column, "keyword" is a header only on the first line.
+    if table is None or len(table.columns) == 1:
+        yield from from_lines(path, text)
         return
-    for number, line in enumerate(text.splitlines(), 1):
-        if "\t" in line.strip():
-            raise InputError(f'{path}:{number}: several columns. Head one of them "keyword".')
-        if (
-            (word := tidy(line))
-            and not word.startswith("#")
-            and _COLUMNS.get(word.lower()) != "keyword"
-        ):
-            yield f"{path}:{number}", Keyword(word, "")
+    for where, row in table.rows:
+        name, *others = (name.strip() for name in row["keyword"].split("|"))
+        alts = (alt.strip(" \"'[]") for alt in (*others, *re.split(r"[|;,]", row["alts"])))
+        yield where, Keyword(name, row["category"].lower(), tuple(filter(None, alts)))
 
 
-def _from_json(path: Path, text: str) -> Iterator[tuple[str, Keyword]]:
+def _literals(path: Path, text: str) -> list[Any]:
+    """The lists that a Python file holds, or its JSON in a string. Nothing in it is run."""
+    try:
+        statements = ast.parse(text).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        raise InputError(f"{path} is not valid JSON or Python: {error}. Mend it.") from error
+    found = []
+    for statement in statements:
+        with suppress(ValueError, TypeError):
+            value = ast.literal_eval(getattr(statement, "value", statement))
+            if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
+                found.append(parse_json(path, value))
+            elif isinstance(value, list | tuple | dict | set):
+                found.append(sorted(value) if isinstance(value, set) else value)
+    if not found:
+        raise InputError(f"{path} has no list written out, and is never run. Write the list out.")
+    return found
+
+
+def _from_data(path: Path, data: Any) -> Iterator[tuple[str, Keyword]]:
     def walk(item: Any, category: Any) -> Iterator[tuple[str, Keyword]]:
         if isinstance(item, dict):
-            item = {tidy(name).lower(): value for name, value in item.items()}
+            item = {tidy(str(name)).lower(): value for name, value in item.items()}
             category = item.get("category") or category
         match item:
-            case list():
+            case list() | tuple():
                 for entry in item:
                     yield from walk(entry, category)
             case {"words": list(words)} | {"keywords": list(words)}:
@@ -90,11 +108,11 @@ def _from_json(path: Path, text: str) -> Iterator[tuple[str, Keyword]]:
                 yield str(path), Keyword(tidy(word), tidy(str(category)).lower(), names)
             case _:
                 raise InputError(
-                    f"{path} has {json.dumps(item)[:40]} where a keyword should be. Use Kaggle's "
+                    f"{path} has {json.dumps(item, default=str)[:40]} where a keyword should be. Use Kaggle's "
                     'format: [{"category": "things", "words": [{"keyword": "cup", "alts": []}]}].'
                 )
 
     try:
-        yield from walk(parse_json(path, text), "")
+        yield from walk(data, "")
     except RecursionError as error:
         raise InputError(f"{path} is nested too deeply to be a list of keywords.") from error

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import astuple, dataclass
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from agents.settings import Settings
 from arena.endpoints import is_endpoint
 from arena.environment import DirectGame, Limits
 from arena.episode import Keyword
 from arena.evaluation import team_record, with_category
-from arena.lineup import Lineup, Role, find_role
+from arena.hashes import hash_of
+from arena.lineup import Lineup, Role, find_role, own_guesser
 from arena.ratings import Ladder
 from arena.records import Record, read_records, recording
 from arena.referee import play_episode
@@ -42,20 +44,35 @@ class Match(NamedTuple):
     keyword: Keyword
 
 
-def enter(names: Sequence[str], scratch: Path) -> dict[str, Role]:
-    """A lineup's roles. The house's come last, and play only if a table would not be full."""
+def enter(
+    names: Sequence[str], scratch: Path, own: Mapping[str, Settings] | None = None
+) -> dict[str, Role]:
+    """A lineup's roles. The house's come last, and play only if a table would not be full.
+
+    `own` has the settings for each name that is a settings file.
+    """
     names = [*names, *(name for name in _HOUSE if name not in names)]
     roles, seen = dict[str, Role](), Counter[str]()
     for name in names:
-        role = find_role(name, tuple(_BUILT_IN), "agent", scratch)
-        label = name.split("#")[1] if is_endpoint(name) else role.name
-        if role.source and label in ("main.py", "submission.tar.gz"):
-            label = f"{role.source.parent.name}/{label}"
+        if own and name in own:
+            label, parts = Path(name).name, _with_settings(own[name], scratch)
+        else:
+            role = find_role(name, tuple(_BUILT_IN), "agent", scratch)
+            label = name.split("#")[1] if is_endpoint(name) else role.name
+            if role.source and label in ("main.py", "submission.tar.gz"):
+                label = f"{role.source.parent.name}/{label}"
+            parts = list(map(Role, _BUILT_IN[name])) if name in _BUILT_IN else [role, role]
         seen[label] += 1
         label += f" ({seen[label]})" * (seen[label] > 1)
-        parts = map(Role, _BUILT_IN[name]) if name in _BUILT_IN else (role, role)
         roles |= dict(zip((f"{label} guesses", f"{label} answers"), parts, strict=True))
     return roles
+
+
+def _with_settings(settings: Settings, scratch: Path) -> list[Role]:
+    """The guesser and the answerer that an archive with these settings would have."""
+    content = hash_of(Lineup({"own": Role("twentyq")}, settings, scratch).describe())
+    names = own_guesser(settings), "twentyq"
+    return [Role(name, content=content, settings=settings) for name in names]
 
 
 @dataclass(frozen=True)

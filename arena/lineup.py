@@ -6,7 +6,7 @@ import ast
 import math
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -24,18 +24,24 @@ from arena.cache import CachedModel
 from arena.endpoints import endpoint, is_endpoint
 from arena.hashes import fingerprint, hash_files
 from arena.partners import Answering, ask_person, from_sheet, simulated
-from arena.players import Bisection, ModelAlone, OwnSeat, endpoint_seat
+from arena.players import Bisection, ModelAlone, OwnSeat, Unaided, endpoint_seat
 from arena.review import Reviewer
-from arena.seating import find_main, strangers_environment
 from arena.seats import ProcessSeat, Seat
 from arena.sheet import Sheet
 from arena.simulated import SIMULATED
+from arena.strangers import content_of, environment_for_seats, find_main
 from keywords.base import array_files
 from keywords.facts import FILE as FACTS
 
 GUESSERS = ("twentyq", "prompted", "bisection")
 PARTNERS = (*SIMULATED, "twentyq", "model", "person", "sheet")
 _USE_THE_MODEL = ("twentyq", "prompted", "model")
+_PLAYERS_CODE = (
+    "main.py",
+    "agents/**/*.py",
+    "keywords/*.py",
+    *(f"arena/{name}.py" for name in ("simulated", "partners", "players")),
+)
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,13 @@ class Role:
     """A hash of that agent's files."""
     source: Path | None = None
     """Its file, folder or archive."""
+    settings: Settings | None = field(default=None, compare=False)
+    """For twentyq's own agent, if it has other settings than the lineup's."""
+
+    @property
+    def is_alone(self) -> bool:
+        """Whether it is a model that is measured by itself, and so earns nothing by a fallback."""
+        return not self.main and (self.name in ("prompted", "model") or is_endpoint(self.name))
 
     def __str__(self) -> str:
         return f"{self.name} {self.content}".strip()
@@ -71,9 +84,7 @@ def find_role(name: str, choices: tuple[str, ...], kind: str, scratch: Path) -> 
         ast.parse(main.read_bytes())
     except (SyntaxError, ValueError) as error:
         raise InputError(f"{name} is not valid Python: {error}. Fix it first.") from error
-    # An archive or a lone file is hashed whole; of a folder, the code and settings.
-    files = _files(path, (".py", ".toml", ".json", ".jinja", ".npz")) if path.is_dir() else [path]
-    return Role(path.resolve().name, main, hash_files(files), path.resolve())
+    return Role(path.resolve().name, main, content_of(path), path.resolve())
 
 
 @dataclass(frozen=True)
@@ -85,46 +96,57 @@ class Lineup:
     settings: Settings
     scratch: Path
     sheet: Path | None = None
+    passed: tuple[str, ...] = ()
+    """The names of the variables that Kaggle agents are given."""
 
     @property
     def uses_model(self) -> bool:
-        names = [role.name for role in self.roles.values() if not role.main]
+        names = [role.name for role in self.roles.values() if not (role.main or role.settings)]
         return self.settings.model != NO_MODEL and any(name in _USE_THE_MODEL for name in names)
 
     @property
     def has_own_model(self) -> bool:
         return self.uses_model and not is_endpoint(self.settings.model)
 
+    @property
+    def runs_a_model(self) -> bool:
+        return self.has_own_model or any(own.has_own_model for own in self._own.values())
+
     def describe(self) -> dict[str, Any]:
         """All that decides the results. Paths are left out, so that a run can move."""
         settings = asdict(self.settings) | {"adapter": Path(self.settings.adapter).name}
         settings["style"] = settings.pop("guesser")
         model = self._model_identity if self.uses_model else NO_MODEL
-        return settings | self.contents() | {"model": model}
+        passed = {"passed": ", ".join(sorted(self.passed))} if self.passed else {}
+        return settings | self.contents() | {"model": model} | passed
 
     def contents(self) -> dict[str, str]:
         """Hashes of the players and of what they read."""
         templates = prompts.Prompts(self.settings.prompts)
-        code = (path for name in ("agents", "keywords") for path in _files(ROOT / name, (".py",)))
+        code = sorted(path for pattern in _PLAYERS_CODE for path in ROOT.glob(pattern))
+        # The simulated partners and bisection go by the knowledge that ships.
+        arrays = dict.fromkeys([*array_files(self.settings.knowledge), *array_files(), FACTS])
         return {part: str(role) for part, role in self.roles.items()} | {
             "prompts": hash_files(map(templates.path, prompts.EXAMPLES)),
-            "knowledge": hash_files([*array_files(self.settings.knowledge), FACTS]),
+            "knowledge": hash_files(arrays),
             "profile": hash_files([profile_file(self.settings.profile)]),
             "code": hash_files(code),
         }
 
     def moved_to(self, scratch: Path) -> Lineup:
         """On another machine, which downloads a hub model for itself."""
-        found = {
-            role: find_role(str(role.source), (), "agent", scratch) if role.main else role
-            for role in set(self.roles.values())
-        }
+        found = {role: role for role in self.roles.values()}
+        for role in found:
+            if role.main:
+                found[role] = find_role(str(role.source), (), "agent", scratch)
+            elif role.settings:
+                found[role] = replace(role, settings=self._own[role].moved_to(scratch).settings)
         settings = self.settings
         if self.has_own_model:
             names = public_name(settings.model), public_name(settings.adapter)
             settings = with_local_files(replace(settings, model=names[0], adapter=names[1]))
         roles = {part: found[role] for part, role in self.roles.items()}
-        return Lineup(roles, settings, scratch, self.sheet)
+        return Lineup(roles, settings, scratch, self.sheet, self.passed)
 
     @contextmanager
     def model_running(self) -> Iterator[None]:
@@ -133,13 +155,18 @@ class Lineup:
             if self.has_own_model:
                 model = ModelProcess(self.settings.model, self.settings.adapter, self.scratch)
                 stack.enter_context(closing(model)).wait(math.inf)
+            for lineup in self._own.values():
+                stack.enter_context(lineup.model_running())
             yield
 
     def seat(self, part: str, seed: str, stack: ExitStack) -> Seat:
         """A seat for one game. A Kaggle agent gets a new process, as it does on Kaggle."""
         role = self.roles[part]
+        if role.settings:
+            return self._own[role].seat("own", seed, stack)
         if role.main:
-            process = ProcessSeat(role.main, strangers_environment(self.scratch))
+            environment = environment_for_seats(self.scratch, self.passed)
+            process = ProcessSeat(role.main, environment, secrets=self.passed)
             stack.enter_context(closing(process)).wait_until_ready()
             return process
         if role.name in SIMULATED:
@@ -157,6 +184,15 @@ class Lineup:
     def reviewer(self) -> Reviewer:
         return Reviewer(self.settings)
 
+    @cached_property
+    def _own(self) -> dict[Role, Lineup]:
+        """For each role with settings of its own."""
+        return {
+            role: Lineup({"own": Role(role.name)}, role.settings, self.scratch)
+            for role in self.roles.values()
+            if role.settings
+        }
+
     def _player(self, style: str) -> Player:
         model = self.settings.model if self.uses_model else NO_MODEL
         # Not an endpoint's judgements: the model behind a name may change.
@@ -171,7 +207,7 @@ class Lineup:
         belief, prompted = self._player("belief"), self._player("prompted")
         seats: dict[str, Seat] = {
             "twentyq": OwnSeat(belief),
-            "prompted": OwnSeat(prompted),
+            "prompted": Unaided(prompted),
             "model": ModelAlone(belief),
             "knowledge": OwnSeat(Player(replace(self.settings, model=NO_MODEL, guesser="belief"))),
             "bisection": Bisection(),
@@ -186,10 +222,3 @@ class Lineup:
         files = fingerprint(self.settings.model, self.settings.adapter)
         name = Path(public_name(self.settings.model)).name
         return f"{name} {files} on a {'GPU' if has_gpu() else 'CPU'}"
-
-
-def _files(folder: Path, kinds: tuple[str, ...]) -> list[Path]:
-    found = (path for path in folder.rglob("*") if path.suffix in kinds and path.is_file())
-    # Not hidden folders such as .venv, nor the records of runs.
-    visible = (path for path in found if "/." not in f"/{path.relative_to(folder)}")
-    return sorted(path for path in visible if not path.with_name("run.json").exists())

@@ -22,6 +22,9 @@ from arena.seats import Seat
 from keywords.base import load_knowledge
 from keywords.words import Array
 
+# Legal as a question or a guess, and never a keyword.
+_NO_MOVE = "(the model made no move)"
+
 
 class OwnSeat:
     """Moves go through main.py, so they fall back exactly as the archive's do."""
@@ -33,6 +36,19 @@ class OwnSeat:
     def act(self, observation: dict[str, Any], config: dict[str, Any], seconds: float) -> Reply:
         text, leaders, fallback = self._safe_move(lambda: self._player, observation, config)
         return Reply(text, model_calls=self._player.model_calls, fallback=fallback, leaders=leaders)
+
+
+class Unaided:
+    """A guesser that is measured by itself. A move that it fails to make is lost."""
+
+    def __init__(self, player: Player) -> None:
+        self._seat = OwnSeat(player)
+
+    def act(self, observation: dict[str, Any], config: dict[str, Any], seconds: float) -> Reply:
+        reply = self._seat.act(observation, config, seconds)
+        if reply.fallback and observation["turnType"] != "answer":
+            return replace(reply, action=_NO_MOVE, leaders=())
+        return reply
 
 
 class ModelAlone:
@@ -63,7 +79,7 @@ class _InBothRoles(NamedTuple):
 def endpoint_seat(name: str, settings: Settings) -> Seat:
     """An endpoint's model with nothing but our prompts."""
     player = Player(replace(settings, model=name, guesser="prompted"), backend=endpoint(name))
-    return _InBothRoles(OwnSeat(player), ModelAlone(player))
+    return _InBothRoles(Unaided(player), ModelAlone(player))
 
 
 class Bisection:

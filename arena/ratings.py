@@ -10,7 +10,11 @@ from typing import Any
 from openskill.models import ThurstoneMostellerFull
 
 # Kaggle publishes only the 600. The others are one competitor's fit, and a margin for draws.
-_MODEL = ThurstoneMostellerFull(mu=600, sigma=300, beta=150, tau=3, epsilon=5)
+# That fit is TrueSkill's, which counts beta once for each of four players where openskill counts it
+# once for each team, and which has no gamma to slow the fall of sigma.
+_MODEL = ThurstoneMostellerFull(
+    mu=600, sigma=300, beta=150 * 2**0.5, tau=3, epsilon=5, gamma=lambda *_: 1.0
+)
 
 
 class Ladder:

@@ -16,6 +16,7 @@ from arena.user_files import too_new
 
 FORMAT = 1
 GAME_KINDS = ("games", "league", "replays")
+_START_BYTES = 4096
 _RUN, _RECORDS = "run.json", "records.jsonl"
 
 Record = dict[str, Any]
@@ -93,8 +94,7 @@ def recording(
 
     Until it has `wanted` records, the run counts as unfinished.
     """
-    if folder.is_file():
-        raise InputError(f"--out needs a folder, and {folder} is a file.")
+    check_run_folder(folder)
     folder.mkdir(parents=True, exist_ok=True)
     has_records = next(read_records(folder), None) is not None
     changes = differences(read_setup(folder), setup) if has_records or is_run(folder) else []
@@ -118,6 +118,34 @@ def recording(
 
         yield append
         os.fsync(file.fileno())
+
+
+def check_run_folder(folder: Path) -> None:
+    """Refuses, before any work, a folder that cannot be written or would lose someone's file."""
+    if folder.is_file():
+        raise InputError(f"--out needs a folder, and {folder} is a file.")
+    _check_writable(folder)
+    records = folder / _RECORDS
+    if is_run(folder):
+        read_setup(folder)
+    elif records.exists() and records.stat().st_size:
+        raise InputError(f"{records} is not from a run of twentyq's. Give another --out folder.")
+
+
+def check_out_file(path: Path, is_ours: Callable[[bytes], bool], kind: str) -> None:
+    """The same for a file. `is_ours` tells from its first bytes whether twentyq wrote it."""
+    _check_writable(path.parent)
+    if path.exists():
+        with open(path, "rb") as file:
+            start = file.read(_START_BYTES)
+        if start and not is_ours(start):
+            raise InputError(f"{path} is not {kind} that twentyq wrote. Give another --out.")
+
+
+def _check_writable(folder: Path) -> None:
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise InputError(f"Cannot write in {nearest}. Give another --out.")
 
 
 def write_json(path: Path, value: object) -> None:

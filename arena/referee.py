@@ -5,12 +5,14 @@ from __future__ import annotations
 import random
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from agents.rules import ROUNDS
 from arena.environment import FORFEITED, DirectGame, KaggleGame, Limits, rules
 from arena.episode import Episode, Keyword, Reply, Turn
 from arena.seats import Seat
+from arena.user_files import encodable
 from keywords.base import load_knowledge
 from keywords.matching import key_of
 
@@ -29,7 +31,7 @@ def choose_keyword(text: str | None, seed: int) -> Keyword:
     if text is None:
         return random.Random(seed).choice(published)
     alts = next((word.alts for word in published if key_of(word.text) == key_of(text)), ())
-    return Keyword(text, load_knowledge().category_of(text), alts)
+    return Keyword(text, load_knowledge().category_of(text), alts).unaccented()
 
 
 def play_episode(
@@ -77,6 +79,8 @@ def _act(seat: Seat, observation: dict[str, Any], config: Any) -> tuple[Reply, o
     started = time.perf_counter()
     reply = seat.act(observation, config, allowed)
     seconds = time.perf_counter() - started
+    if isinstance(reply.action, str):
+        reply = replace(reply, action=encodable(reply.action))
     if seconds >= allowed:
         return reply, TimeoutError(), seconds
     return reply, RuntimeError(reply.error) if reply.error else reply.action, seconds

@@ -13,7 +13,7 @@ from arena.hashes import hash_of
 from arena.keyword_files import check_keyword
 from arena.records import Record
 from arena.referee import RECORDED
-from arena.user_files import read_json, tidy
+from arena.user_files import encodable, read_json, tidy
 
 _WHERE = "Download the replay from the episode's page on Kaggle."
 
@@ -69,4 +69,4 @@ def _record(episode: Any, steps: Any, seats: Any, path: Path) -> Record:
 def _move(text: object) -> str:
     if not isinstance(text, str | None):
         raise TypeError("a move must be text")
-    return (text or "")[:MAX_QUESTION]
+    return encodable((text or "")[:MAX_QUESTION])

@@ -15,6 +15,7 @@ from agents.rules import MOVE_SECONDS
 from arena.environment import Limits
 from arena.episode import Keyword
 from arena.evaluation import AnswerRow, PlayKeyword, game_id
+from arena.failures import unless_failing
 from arena.hashes import hash_of
 from arena.lineup import Lineup, Role
 from arena.records import Record, read_records, recording, write_json
@@ -75,7 +76,10 @@ class Run:
         def start(workers: int) -> AbstractContextManager[Map]:
             return replace(self, workers=workers).working(job)
 
-        return record_missing(chosen, folder, append, start, self.workers, self.watch)
+        def watch(records: Iterator[Record], scores: list[float], total: int) -> Iterable[Record]:
+            return self.watch(unless_failing(records), scores, total)
+
+        return record_missing(chosen, folder, append, start, self.workers, watch)
 
     def place(self, kind: str, items: object) -> tuple[Path, dict[str, Any]]:
         setup = {"kind": kind, "seed": self.seed, "items": hash_of(items), **self.lineup.describe()}
@@ -97,7 +101,7 @@ class Run:
         if Role("person") in self.lineup.roles.values():
             return Limits(overage=10**6)
         # Workers queue for the one model.
-        return Limits(move=MOVE_SECONDS * (self.workers if self.lineup.has_own_model else 1))
+        return Limits(move=MOVE_SECONDS * (self.workers if self.lineup.runs_a_model else 1))
 
 
 def sample(items: Mapping[str, Item], seed: int, limit: int | None) -> dict[str, Item]:

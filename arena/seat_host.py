@@ -5,6 +5,8 @@ It is run as a script, perhaps by the sandbox's Python 3.10, and imports nothing
 
 from __future__ import annotations
 
+import ctypes
+import glob
 import importlib
 import importlib.util
 import json
@@ -14,12 +16,18 @@ import signal
 import socket
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder
 from typing import Any
 
 _PACKAGE = "kaggle_environments"
+# Beyond what the runner shows, so that it can find a whole secret to take out.
+_ERROR_LENGTH = 10_000
+_GENERATIONS = 200
+_PR_SET_CHILD_SUBREAPER = 36
 _TOOLKIT = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 _TOOLKIT_MODULES = (
     "main agents keywords prompts arena knowledge finetune games submission twentyq".split()
@@ -65,7 +73,7 @@ def host(connection: socket.socket, main: str, like_kaggle: bool) -> None:
                 reply["action"] = action if is_plain else [type(action).__name__]
         except BaseException as error:
             traceback.print_exc()
-            reply["error"] = f"{type(error).__name__}: {error}"[:500]
+            reply["error"] = f"{type(error).__name__}: {error}"[:_ERROR_LENGTH]
         for stream in (sys.__stdout__, sys.__stderr__):
             if stream and not stream.closed:
                 stream.flush()
@@ -83,14 +91,37 @@ def import_alone(name: str) -> Any:
     return module
 
 
+def stop_descendants(pid: int) -> None:
+    """Of a seat's process. It adopts their orphans, so none escapes by detaching itself."""
+    for _ in range(_GENERATIONS):
+        children = []
+        for listing in glob.glob(f"/proc/{pid}/task/*/children"):
+            with suppress(OSError), open(listing) as file:
+                children += file.read().split()
+        if not (alive := [int(child) for child in children if _is_alive(child)]):
+            return
+        for child in alive:
+            with suppress(OSError):
+                os.kill(child, signal.SIGKILL)
+        time.sleep(0.01)
+
+
+def _is_alive(pid: str) -> bool:
+    with suppress(OSError), open(f"/proc/{pid}/stat", "rb") as file:
+        return file.read().rpartition(b")")[2].split()[0] != b"Z"
+    return False
+
+
 def _stop_with_runner(lifeline: int) -> None:
     os.read(lifeline, 1)
+    stop_descendants(os.getpid())
     os.killpg(0, signal.SIGKILL)
 
 
 if __name__ == "__main__":
     sys.path[:] = [p for p in sys.path if os.path.realpath(p) != os.path.join(_TOOLKIT, "arena")]
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     threading.Thread(target=_stop_with_runner, args=[os.dup(0)], daemon=True).start()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     descriptor, main_file, mode = sys.argv[1:]

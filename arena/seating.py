@@ -2,53 +2,35 @@
 
 from __future__ import annotations
 
-import os
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from agents import ROOT
-from agents.model.process import SHARED_FOLDER_VARIABLE, ModelProcess
+from agents.model.process import ModelProcess
 from agents.player import Player
-from agents.settings import MODEL_VARIABLE, NO_MODEL, SETTINGS_VARIABLE, Settings
-from arena import InputError
-from arena.archives import unpack
+from agents.settings import NO_MODEL, SETTINGS_VARIABLE, Settings
 from arena.endpoints import endpoint, is_endpoint
 from arena.partners import simulated
 from arena.players import OwnSeat, endpoint_seat
 from arena.seats import ProcessSeat, Seat
 from arena.simulated import SIMULATED
-
-
-def find_main(agent: Path, scratch: Path) -> Path:
-    """The file to run, for an agent given as a Python file, a folder or an archive."""
-    if not agent.exists():
-        raise InputError(f"No agent at {agent}. Give a main.py, its folder or a .tar.gz.")
-    if agent.is_dir():
-        if not (agent / "main.py").is_file():
-            raise InputError(f"{agent} has no main.py.")
-        return agent.absolute() / "main.py"
-    if agent.suffix == ".py":
-        return agent.absolute()
-    return unpack(agent, Path(tempfile.mkdtemp(dir=scratch)))
-
-
-def strangers_environment(scratch: Path) -> dict[str, str]:
-    """Our settings must not reach another entrant's agent, which may be a twentyq archive."""
-    kept = {k: v for k, v in os.environ.items() if k not in (MODEL_VARIABLE, SETTINGS_VARIABLE)}
-    return kept | {SHARED_FOLDER_VARIABLE: str(scratch)}
+from arena.strangers import environment_for_seats, find_main
 
 
 @contextmanager
 def seated(
-    agents: Sequence[str | None], settings: Settings, scratch: Path, seed: int = 0
+    agents: Sequence[str | None],
+    settings: Settings,
+    scratch: Path,
+    seed: int = 0,
+    passed: Sequence[str] = (),
 ) -> Iterator[list[Seat]]:
     """A seat for each agent, endpoint or simulated partner. None stands for twentyq's own."""
     paths = {a for a in agents if a and a not in SIMULATED and not is_endpoint(a)}
     mains = {path: find_main(Path(path), scratch) for path in paths}
     (scratch / "settings.json").write_text(settings.to_json(), encoding="utf-8")
-    theirs = strangers_environment(scratch)
+    theirs = environment_for_seats(scratch, passed)
     ours = {**theirs, SETTINGS_VARIABLE: str(scratch / "settings.json")}
     is_remote = is_endpoint(settings.model)
 
@@ -61,7 +43,7 @@ def seated(
         if not agent and is_remote:
             return OwnSeat(Player(settings, backend=endpoint(settings.model)))
         main, environment = (mains[agent], theirs) if agent else (ROOT / "main.py", ours)
-        return stack.enter_context(closing(ProcessSeat(main, environment)))
+        return stack.enter_context(closing(ProcessSeat(main, environment, secrets=passed)))
 
     with ExitStack() as stack:
         if None in agents and settings.model != NO_MODEL and not is_remote:

@@ -10,18 +10,26 @@ import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping
+import uuid
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol
 
+import psutil
+
 from agents.model.process import exchange
 from arena import InputError
 from arena.episode import Reply
+from arena.seat_host import stop_descendants
+from arena.user_files import encodable
 
 _HOST = Path(__file__).with_name("seat_host.py")
 _REPORT = re.compile(r'^twentyq (\{"model_calls".*\})\n', re.MULTILINE)
-_LOG_BYTES = 20_000
+_MARK = "TWENTYQ_SEAT"
+_LOG_BYTES, _ERROR_LENGTH = 20_000, 500
+# A shorter value, such as "1", is a switch.
+_SECRET = 6
 _START_SECONDS = 300
 
 
@@ -41,7 +49,12 @@ class ProcessSeat:
         python: str = sys.executable,
         like_kaggle: bool = False,
         folder: Path | None = None,
+        secrets: Sequence[str] = (),
     ) -> None:
+        """The values of the variables that `secrets` names are taken out of all that it says."""
+        values = {environment[name]: name for name in secrets}
+        self._secrets = {value: name for value, name in values.items() if len(value) >= _SECRET}
+        self._mark = uuid.uuid4().hex
         self.entry_point: str | None = None
         """The callable that Kaggle's loader chose, once it has."""
         self._log = tempfile.TemporaryFile("a+b")  # noqa: SIM115
@@ -51,7 +64,7 @@ class ProcessSeat:
             self.process = subprocess.Popen(
                 [python, _HOST, str(theirs.fileno()), main, "kaggle" if like_kaggle else "light"],
                 cwd=folder,
-                env=environment,
+                env={**environment, _MARK: self._mark},
                 stdin=subprocess.PIPE,
                 stdout=self._log,
                 stderr=self._log,
@@ -80,16 +93,29 @@ class ProcessSeat:
         except (OSError, ValueError):
             reply = {"error": self._death()}
         self.entry_point = next(iter(reply.get("entry", ())), self.entry_point)
-        log = self._new_output()
-        return Reply(
-            reply.get("action"), reply.get("error"), _REPORT.sub("", log), **read_report(log)
-        )
+        log, action, error = self._new_output(), reply.get("action"), reply.get("error")
+        action = self._masked(action) if isinstance(action, str) else action
+        error = error and self._masked(error)[:_ERROR_LENGTH]
+        return Reply(action, error, _REPORT.sub("", log), **read_report(log))
 
     def close(self) -> None:
         with self.process, self._connection, self._log:
             self._kill()
 
+    def _masked(self, text: str) -> str:
+        for value, name in self._secrets.items():
+            text = text.replace(value, f"${name}")
+        return encodable(text)
+
     def _kill(self) -> None:
+        if self.process.poll() is None:
+            stop_descendants(self.process.pid)
+        else:
+            # Its orphans have another parent by now, but they still have its environment.
+            for process in psutil.process_iter(["environ"]):
+                if (process.info["environ"] or {}).get(_MARK) == self._mark:
+                    with suppress(psutil.Error):
+                        process.kill()
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self.process.pid, signal.SIGKILL)
 
@@ -105,7 +131,8 @@ class ProcessSeat:
     def _new_output(self) -> str:
         size = os.fstat(self._log.fileno()).st_size
         start, self._log_read = max(self._log_read, size - _LOG_BYTES), size
-        return os.pread(self._log.fileno(), max(0, size - start), start).decode(errors="replace")
+        output = os.pread(self._log.fileno(), max(0, size - start), start)
+        return self._masked(output.decode(errors="replace"))
 
 
 def read_report(log: str) -> dict[str, Any]:

@@ -112,6 +112,11 @@ def tidy(text: str) -> str:
     return line if line.isprintable() else tidy("".join(filter(str.isprintable, line)))
 
 
+def encodable(text: str) -> str:
+    """With "?" for each lone surrogate, which is half an emoji, and which UTF-8 cannot hold."""
+    return text.encode(errors="replace").decode()
+
+
 def _rows(path: Path, text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(
         io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict

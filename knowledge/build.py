@@ -7,8 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from platformdirs import user_cache_path
 
+from arena.cache import cache_file
 from keywords.base import CATEGORIES, FILES, FORMAT, UNKNOWN, KnowledgeBase, as_lines
 from keywords.facts import FILE as FACTS
 from keywords.matching import key_of
@@ -35,7 +35,7 @@ def build(
     folders = [SOURCE, *([own] if own else [])]
     source, wordnet = read_source(folders), read_wordnet(wordnet_folder)
     say("Joining the keywords to WordNet")
-    embed = Embedder(user_cache_path("twentyq") / "embeddings.npz")
+    embed = Embedder(cache_file("embeddings.npz"))
     written = written_meanings(source, wordnet, embed)
     unlabelled = source.questions.keys() - {name for meaning in written for name in meaning.labels}
     if own:

@@ -39,8 +39,19 @@ _IN_LOGS = {
     ),
     r"No matching distribution|apt(-get)? install|pigz": "The agent installs software as it runs, "
     "and the sandbox has no network. Vendor it into the archive.",
-    r"/kaggle(_simulations)?/(agent|working|input)": "The agent uses a fixed Kaggle path. Only "
-    "/kaggle_simulations/agent exists in the sandbox; try --unpack-to /kaggle_simulations/agent.",
+    r"/kaggle/(working|input)": "The agent uses a notebook's path. Only its own files, in "
+    "/kaggle_simulations/agent, exist in the sandbox.",
+    r"/kaggle_simulations/agent": "The agent builds its Kaggle path in a way that twentyq cannot "
+    "redirect. Try validate --unpack-to /kaggle_simulations/agent.",
+    r"attempted relative import|'__name__' not in globals": "main.py has a relative import, but "
+    "Kaggle's loader does not run it as part of a package. Write `from helpers import ...`, "
+    "without the dot.",
+    r"cutlassF: no kernel|(?i:(bfloat16|bf16).{0,60}(support|capability|sm_?80))"
+    r"|(?i:(support|implemented).{0,30}(bfloat16|bf16))": "A T4 has no bfloat16 kernels. Load the "
+    "model in float16, or in float32 for Gemma.",
+    r"(?i)(needs?|requires?|install|No module named|metadata).{0,60}bitsandbytes": "bitsandbytes or "
+    "accelerate is missing or too old for this Python. The sandbox has both; here, install them, "
+    "or give --python an environment that has them.",
     r"No module named": "A module is neither in the archive nor installed. main.py's folder is on "
     "sys.path only while main.py itself runs, unless main.py inserts it.",
 }

@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_cache_path
-
 from arena import InputError
+from arena.cache import cache_file
 from arena.hashes import sha256
 
 
@@ -71,7 +70,7 @@ TARGETS = {target.name: target for target in (SANDBOX, CURRENT)}
 
 
 def _download(name: str, digest: str) -> Path:
-    path = user_cache_path("twentyq") / "wheels" / name
+    path = cache_file(f"wheels/{name}")
 
     def is_whole() -> bool:
         return path.is_file() and sha256(path) == digest

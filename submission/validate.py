@@ -3,34 +3,31 @@
 from __future__ import annotations
 
 import json
-import os
 import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from agents.guesser.prompted import UnusableReplyError
-from agents.model.process import SHARED_FOLDER_VARIABLE, read_status
+from agents.model.process import read_status
 from arena.archives import unpack
 from arena.environment import Limits
 from arena.episode import SEAT_NAMES, Episode, Turn
 from arena.hashes import sha256
 from arena.referee import choose_keyword, play_episode
 from arena.seats import ProcessSeat
+from arena.strangers import environment_for_seats, relocated
 from submission import MANIFEST
 from submission.causes import causes_in_files, causes_in_log, risks_in_play
 from submission.memory import MemoryWatch
 from submission.probes import probe
 
 RAM_LIMIT, GPU_LIMIT = 16 * 10**9, 15 * 10**9
-_NOT_INHERITED = re.compile(
-    r"(HF_|HUGGING|TRANSFORMERS_|TWENTYQ_|PYTHON(?!HOME))|.*(TOKEN|SECRET|KEY)"
-)
 
 
 @dataclass
@@ -57,6 +54,7 @@ def validate(
     seed: int = 0,
     limits: Limits = Limits(),
     on_step: Callable[[list[Turn]], None] = lambda turns: None,
+    passed: Sequence[str] = (),
 ) -> Verdict:
     """Raises `InputError` for an archive that Kaggle could not even unpack and start."""
     with ExitStack() as stack:
@@ -65,11 +63,14 @@ def validate(
         folder.mkdir(parents=True)
         stack.callback(shutil.rmtree, folder, ignore_errors=True)
         main = unpack(archive, folder)
+        main = main if unpack_to else relocated(main, scratch)
         manifest = _read_manifest(folder)
-        environment = _clean_environment(scratch)
+        environment = environment_for_seats(scratch, passed)
         seats = []
         for _ in SEAT_NAMES:
-            seat = ProcessSeat(main, environment, python=python, like_kaggle=True, folder=scratch)
+            seat = ProcessSeat(
+                main, environment, python=python, like_kaggle=True, folder=scratch, secrets=passed
+            )
             seats.append(stack.enter_context(closing(seat)))
         with closing(MemoryWatch([seat.process.pid for seat in seats])) as memory:
             keyword = choose_keyword(None, seed)
@@ -157,16 +158,3 @@ def _read_manifest(folder: Path) -> dict[str, Any]:
     except (OSError, ValueError, TypeError):
         return {}
     return manifest if "twentyq" in manifest and isinstance(manifest.get("sha256"), dict) else {}
-
-
-def _clean_environment(scratch: Path) -> dict[str, str]:
-    """No hub, no cache of it, no package index, no secrets, and none of twentyq's overrides."""
-    inherited = {
-        name: value for name, value in os.environ.items() if not _NOT_INHERITED.match(name)
-    }
-    return inherited | {
-        "HF_HOME": str(scratch / "no-hub"),
-        "HF_HUB_OFFLINE": "1",
-        "PIP_NO_INDEX": "1",
-        SHARED_FOLDER_VARIABLE: str(scratch),
-    }

@@ -11,6 +11,7 @@ import typer
 
 from agents.settings import NO_MODEL
 from arena import InputError
+from arena.records import check_out_file
 from twentyq import options
 from twentyq.settings import resolve
 from twentyq.terminal import note, say, track
@@ -35,6 +36,8 @@ def command(
     settings = resolve(config, assignments, model, adapter, local=False)
     if out.is_dir() or not out.name.endswith((".tar.gz", ".tgz")):
         raise InputError(f"--out needs a file name that ends in .tar.gz, not {out}.")
+    # The first entry of an archive, which is stored as it is.
+    check_out_file(out, lambda start: b"agents/__init__.py\0" in start[:200], "an archive")
     out.parent.mkdir(parents=True, exist_ok=True)
 
     from finetune.memory import KAGGLE, check_fit

@@ -66,7 +66,7 @@ def command(
         raise InputError("There is no model to calibrate. Give --model.")
     settings = downloaded(settings, note, announce=model is None, calibrated=False)
 
-    from arena.calibration import calibrate
+    from arena.calibration import calibrate, stored
 
     result = calibrate(settings, has_gpu(), open_model(settings), track)
     if as_json:
@@ -75,4 +75,7 @@ def command(
     scores = "the model {model:.1%}, the knowledge base {knowledge:.1%}, together {together:.1%}"
     say(f"Right on {result['examples']} examples: {scores.format_map(result['accuracy'])}")
     say("Weights: ", ", ".join(f"{name} {value:g}" for name, value in result["weights"].items()))
-    say("They are stored, and apply whenever this model plays.")
+    if stored(settings, has_gpu()) == result:
+        say("They are stored, and apply whenever this model plays.")
+    else:
+        say("The cache folder cannot be written, so give them with --set weights.NAME=VALUE.")

@@ -18,6 +18,8 @@ from twentyq.settings import downloaded, resolve
 from twentyq.terminal import note, say, show_json
 
 _SHIPPED = "shipped"
+# The exit status while a sheet has blanks. 1 is an error, and 2 a mistake in the command.
+_WAITING = 3
 
 
 def command(
@@ -51,6 +53,7 @@ def command(
     workers: options.Workers = 1,
     cluster: options.Cluster = None,
     seed: options.Seed = 0,
+    passed: options.Env = None,
     as_json: options.Json = False,
     config: options.Config = None,
     assignments: options.Set = None,
@@ -73,10 +76,13 @@ def command(
 
     from arena.keyword_files import read_keywords
     from arena.lineup import GUESSERS, PARTNERS, Lineup, find_role, own_guesser
+    from arena.records import check_run_folder
     from arena.runs import SETS, Run
     from arena.sheet import Sheet, read_answered
+    from arena.strangers import passed_values
     from twentyq.progress import watch
 
+    check_run_folder(out or Path("runs"))
     if answers is None:
         words, rows = read_keywords(keywords or SETS / "things.txt"), []
     else:
@@ -89,12 +95,16 @@ def command(
         guesser = guesser or own_guesser(settings)
         roles = {"guesser": find_role(guesser, GUESSERS, "guesser", scratch)} if words else {}
         roles["partner"] = find_role("sheet" if sheet else partner, PARTNERS, "partner", scratch)
-        lineup = Lineup(roles, settings, scratch, sheet and sheet.absolute())
+        lineup = Lineup(
+            roles, settings, scratch, sheet and sheet.absolute(), tuple(passed_values(passed or ()))
+        )
         if lineup.uses_model:
             settings = downloaded(settings, note, announce=model is None, plays_here=not cluster)
             lineup = replace(lineup, settings=settings)
             note("For a faster run, lower --set thinking_time=SECONDS, or give --model none.")
         describe = "mean reward {:.2f}, solved {:.0%}" if words else "accuracy {:.1%}"
+        if roles["partner"].name == "sheet":
+            describe = ""  # The first games to end are the wins, so a running score would flatter.
         run = Run(
             lineup,
             out,
@@ -109,6 +119,8 @@ def command(
         show_json(summary)
     else:
         _show(summary)
+    if summary.get("unanswered"):
+        raise typer.Exit(_WAITING)
 
 
 def with_default_answers(arguments: list[str]) -> list[str]:

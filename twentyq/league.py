@@ -22,7 +22,8 @@ def command(
         list[str] | None,
         typer.Argument(
             metavar="[AGENT]...",
-            help="Kaggle agents, endpoints, twentyq, prompted, bisection, or a simulated partner.",
+            help="Kaggle agents, settings files, endpoints, twentyq, prompted, bisection, or a "
+            "simulated partner.",
         ),
     ] = None,
     games: Annotated[int, typer.Option(metavar="N", min=1, help="Besides validation.")] = 100,
@@ -33,6 +34,7 @@ def command(
     workers: options.Workers = 1,
     cluster: options.Cluster = None,
     seed: options.Seed = 0,
+    passed: options.Env = None,
     as_json: options.Json = False,
     config: options.Config = None,
     assignments: options.Set = None,
@@ -45,15 +47,25 @@ def command(
     from arena.keyword_files import read_keywords
     from arena.league import enter, play_league
     from arena.lineup import Lineup
+    from arena.records import check_run_folder
     from arena.report.questions import ratings_table
     from arena.runs import SETS, Run
+    from arena.strangers import passed_values
     from submission.causes import causes_in_log
     from twentyq.progress import watch
 
     agents = agents or ["twentyq"]
     words = read_keywords(keywords or SETS / "things.txt")
+    check_run_folder(out or Path("runs"))
+    variables = tuple(passed_values(passed or ()))
+    files = [name for name in agents if name.lower().endswith((".toml", ".json"))]
+    own = {name: resolve(Path(name), assignments, model, adapter, local=True) for name in files}
+    for name, chosen in own.items():
+        own[name] = downloaded(chosen, note, announce=model is None, plays_here=not cluster)
     with tempfile.TemporaryDirectory(prefix="twentyq") as scratch:
-        lineup = Lineup(enter(agents, Path(scratch)), settings, Path(scratch))
+        lineup = Lineup(
+            enter(agents, Path(scratch), own), settings, Path(scratch), passed=variables
+        )
         if lineup.uses_model:
             local = downloaded(settings, note, announce=model is None, plays_here=not cluster)
             lineup = replace(lineup, settings=local)
@@ -64,7 +76,7 @@ def command(
     if as_json:
         show_json(summary)
     else:
-        show_table(*ratings_table(Path(summary["out"])))
+        show_table(*ratings_table(Path(summary["out"]), "Ratings"))
         for name, failure in summary["failed_validation"].items():
             for cause in causes_in_log(failure):
                 say((f"{name}: {cause}", "yellow"))

@@ -19,10 +19,14 @@ Config = Annotated[
 Set = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override a setting.")]
 Json = Annotated[bool, Option("--json", help="Print only JSON.")]
 Keywords = Annotated[
-    Path | None, Option(metavar="FILE", help="A list, a CSV file, Kaggle's JSON, or a run.")
+    Path | None, Option(metavar="FILE", help="A list, a CSV file, JSON, Python or a run.")
 ]
 Limit = Annotated[int | None, Option(metavar="N", min=1, help="A sample of N.")]
 Out = Annotated[Path | None, Option(metavar="DIR", help="By default, under runs/.")]
 Workers = Annotated[int, Option(metavar="N", min=1, max=256, help="Processes.")]
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to play on.")]
 Seed = Annotated[int, Option(metavar="N", help="For the sample and every other draw.")]
+Env = Annotated[
+    list[str] | None,
+    Option("--env", metavar="NAME", help="Let Kaggle agents see this environment variable."),
+]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import re
 import tempfile
 from contextlib import ExitStack
 from dataclasses import asdict
@@ -14,12 +15,14 @@ import typer
 from agents.settings import Settings
 from arena import InputError
 from arena.keyword_files import check_keyword
-from arena.records import write_json
+from arena.records import check_out_file, write_json
 from arena.user_files import tidy
 from twentyq import options
 from twentyq.live import LiveView
 from twentyq.settings import downloaded, resolve
 from twentyq.terminal import console, say
+
+_EPISODE = re.compile(rb'\{\s*"format": \d+,\s*"seed": -?\d+,\s*"outcome"')
 
 Agent = Annotated[
     str | None,
@@ -46,6 +49,7 @@ def command(
     answerer1: Answerer = None,
     guesser2: Agent = None,
     answerer2: Answerer = None,
+    passed: options.Env = None,
     config: options.Config = None,
     assignments: options.Set = None,
     out: Annotated[
@@ -60,6 +64,8 @@ def command(
         check_keyword(keyword := tidy(keyword), "--keyword")
     if out and (out.is_dir() or not out.parent.is_dir()):
         raise InputError(f"--out needs a file in a folder that exists, not {out}.")
+    if out:
+        check_out_file(out, lambda start: bool(_EPISODE.match(start)), "an episode")
     seed = random.randrange(10**6) if seed is None else seed
     agents = [guesser1, answerer1, guesser2, answerer2]
     if me and (any(agents) or out):
@@ -71,7 +77,9 @@ def command(
     from arena.referee import choose_keyword, play_episode
     from arena.seating import seated
     from arena.simulated import SIMULATED
+    from arena.strangers import passed_values
 
+    passed_values(passed or ())
     if simulated := {guesser1, guesser2} & SIMULATED.keys():
         raise InputError(
             f'"{simulated.pop()}" only answers. Give it as --answerer1 or --answerer2.'
@@ -81,7 +89,7 @@ def command(
         if me:
             _play_with_a_person(me, local, keyword, seed, Path(scratch))
             return
-        with seated(agents, local, Path(scratch), seed) as seats:
+        with seated(agents, local, Path(scratch), seed, passed or ()) as seats:
             if answerer2 is None:
                 seats[3] = NoSpelling(seats[3], seed)
             chosen = choose_keyword(keyword, seed)

@@ -36,10 +36,11 @@ def command(
         settings = replace(settings, model=NO_MODEL)
 
     from arena.lineup import Lineup, Role
-    from arena.records import read_records, recording
+    from arena.records import check_run_folder, read_records, recording
     from arena.replays import episode_files, read_episode
     from arena.runs import Run
 
+    check_run_folder(out or Path("runs"))
     episodes = {episode["id"]: episode for episode in map(read_episode, episode_files(path))}
     settings = downloaded(settings, note, announce=False)
     with tempfile.TemporaryDirectory(prefix="twentyq") as scratch:

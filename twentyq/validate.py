@@ -12,6 +12,7 @@ import typer
 
 from arena import InputError
 from arena.episode import SEAT_NAMES
+from twentyq import options
 from twentyq.live import show_crash
 from twentyq.terminal import console, note, say
 
@@ -26,9 +27,10 @@ def command(
     ] = None,
     unpack_to: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="A new folder to unpack into, for fixed paths."),
+        typer.Option(metavar="DIR", help="A new folder to unpack into, and run from."),
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Picks the keyword.")] = 0,
+    passed: options.Env = None,
 ) -> None:
     """Play Kaggle's validation episode: a submission against copies of itself."""
     if archive.is_dir() or archive.suffix == ".py":
@@ -50,6 +52,7 @@ def command(
             unpack_to,
             seed,
             on_step=lambda turns: status.update(f"Playing round {turns[0].round}"),
+            passed=passed or (),
         )
     _show(verdict)
     raise typer.Exit(bool(verdict.failures))

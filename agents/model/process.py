@@ -16,8 +16,8 @@ import sys
 import threading
 import time
 import zlib
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,7 @@ from agents.model import ModelError, RequestError
 SHARED_FOLDER_VARIABLE = "TWENTYQ_SHARED"
 SOCKET, STATUS, _LOCK, _LOG = "socket", "status.json", "lock", "log"
 _MAX_STARTS = 4
+_SOCKET_PATH_BYTES = 108
 
 
 class ModelProcess:
@@ -81,9 +82,9 @@ class ModelProcess:
 
     def call(self, method: str, arguments: Sequence[object], timeout: float) -> Any:
         try:
-            with socket.socket(socket.AF_UNIX) as connection:
+            with socket.socket(socket.AF_UNIX) as connection, socket_path(self.folder) as path:
                 connection.settimeout(timeout)
-                connection.connect(str(self.folder / SOCKET))
+                connection.connect(path)
                 reply = exchange(connection, [method, arguments], timeout)
         except TimeoutError:
             reply = {"error": f"The model gave no reply in {timeout:.0f} s.", "broken": True}
@@ -114,6 +115,18 @@ class ModelProcess:
         if pid := self.pid:
             with suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
+
+
+@contextmanager
+def socket_path(folder: Path) -> Iterator[str]:
+    """A socket's path is limited in length, so a deep folder is reached through a descriptor."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        path = str(folder / SOCKET)
+        is_short = len(os.fsencode(path)) < _SOCKET_PATH_BYTES
+        yield path if is_short else f"/proc/self/fd/{descriptor}/{SOCKET}"
+    finally:
+        os.close(descriptor)
 
 
 def read_status(folder: Path) -> dict[str, Any]:

@@ -14,14 +14,15 @@ from typing import Any
 
 from agents import ROOT
 from agents.model import LanguageModel, ModelError
-from agents.model.process import SOCKET, STATUS, exit_with_owner
+from agents.model.process import STATUS, exit_with_owner, socket_path
 
 
 def serve(folder: Path, name: str, adapter: str) -> None:
     exit_with_owner()
     listener = socket.socket(socket.AF_UNIX)
     try:
-        listener.bind(str(folder / SOCKET))
+        with socket_path(folder) as path:
+            listener.bind(path)
         listener.listen()
         model, status = _load(name, adapter)
     except Exception as error:
