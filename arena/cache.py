@@ -59,7 +59,7 @@ class CachedModel:
 
 
 def cache_file(name: str) -> Path:
-    """A path in the user's cache; or, if that cannot be written, one that lasts for this process."""
+    """A path in the user's cache; or if that cannot be written, one for this process alone."""
     path = user_cache_path("twentyq") / name
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from pathlib import Path
+
+from scipy.special import betainc
 
 from agents.rules import ROUNDS
 from arena import InputError
 from arena.records import differences, read_records, read_setup, shortfall
-from arena.scores import Summary, paired
+from arena.scores import Summary, Z, paired
 
 
 def compare(a: Path, b: Path) -> Summary:
@@ -22,9 +26,8 @@ def compare(a: Path, b: Path) -> Summary:
     before, after = ([scores[name] for name in shared] for scores in (first, second))
     if kind == "games":
         won_before, won_after = ([score > 0 for score in scores] for scores in (before, after))
-        figures = paired("mean_reward", before, after, ROUNDS) | paired(
-            "solved", won_before, won_after, 1
-        )
+        figures = head_to_head(before, after) | paired("mean_reward", before, after, ROUNDS)
+        figures |= paired("solved", won_before, won_after, 1)
     elif kind == "answers":
         figures = paired("accuracy", before, after, 1)
     else:
@@ -39,3 +42,33 @@ def compare(a: Path, b: Path) -> Summary:
         "setup_changes": differences(setup_a, setup_b),
         "changed": [{"id": name, "a": first[name], "b": second[name]} for name in changed],
     }
+
+
+def head_to_head(a: Sequence[float], b: Sequence[float]) -> Summary:
+    """As the ladder counts: only whether B was faster than A on a keyword, not by how much."""
+    faster = sum(own > other for own, other in zip(b, a, strict=True))
+    slower = sum(own < other for own, other in zip(b, a, strict=True))
+    lead, decided = faster - slower, faster + slower
+    # A sign test settles it once the lead is Z * sqrt(decided). Both grow with the games.
+    needed = len(a) * Z**2 * decided / lead**2 if lead else None
+    return {
+        "faster": faster,
+        "tied": len(a) - decided,
+        "slower": slower,
+        # That B wins more than half of the games that are not tied, from a flat prior.
+        "chance_b_beats_a": float(1 - betainc(faster + 1, slower + 1, 0.5)),
+        "more_games": needed and max(0, math.ceil(needed) - len(a)),
+    }
+
+
+def verdict(result: Summary) -> str:
+    """Of `head_to_head`, in a sentence or two."""
+    chance = min(max(result["chance_b_beats_a"], 0.001), 0.999)
+    about = {0.001: "under ", 0.999: "over "}.get(chance, "")
+    if result["more_games"] is None:
+        outlook = "They are level, so no number of games is likely to settle it."
+    elif result["more_games"]:
+        outlook = f"About {result['more_games']:,} more games would settle it."
+    else:
+        outlook = "That is settled."
+    return f"The chance that B beats A is {about}{chance:.1%}. {outlook}"

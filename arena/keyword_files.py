@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -60,8 +59,7 @@ def check_keyword(text: str, where: str) -> None:
 def _from_rows(path: Path, text: str) -> Iterator[tuple[str, Keyword]]:
     table = find_table(path, text, _COLUMNS, {"keyword"})
     table = table or find_table(path, text, _COLUMNS | _OTHER_HEADERS, {"keyword"})
-    # In a single column, "keyword" is a header only on the first line.
-    if table is None or len(table.columns) == 1:
+    if table is None:
         yield from from_lines(path, text)
         return
     for where, row in table.rows:
@@ -108,7 +106,7 @@ def _from_data(path: Path, data: Any) -> Iterator[tuple[str, Keyword]]:
                 yield str(path), Keyword(tidy(word), tidy(str(category)).lower(), names)
             case _:
                 raise InputError(
-                    f"{path} has {json.dumps(item, default=str)[:40]} where a keyword should be. Use Kaggle's "
+                    f"{path} has {repr(item)[:40]} where a keyword should be. Use Kaggle's "
                     'format: [{"category": "things", "words": [{"keyword": "cup", "alts": []}]}].'
                 )
 

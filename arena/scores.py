@@ -12,7 +12,7 @@ from agents.rules import ROUNDS
 from arena.records import Record
 
 Summary = dict[str, Any]
-_Z = float(ndtri(0.975))
+Z = float(ndtri(0.975))
 
 
 def summarize_games(records: Iterable[Record]) -> Summary:
@@ -65,6 +65,6 @@ def mean_of(name: str, values: Sequence[float], bounds: tuple[float, float]) -> 
 
 def _wilson(count: int, total: int) -> list[float]:
     """scipy.stats has this, and takes a second to import."""
-    margin = _Z * (count * (total - count) / total + _Z**2 / 4) ** 0.5
-    ends = (count + _Z**2 / 2 + np.array([-margin, margin])) / (total + _Z**2)
+    margin = Z * (count * (total - count) / total + Z**2 / 4) ** 0.5
+    ends = (count + Z**2 / 2 + np.array([-margin, margin])) / (total + Z**2)
     return list(ends.clip(0, 1).tolist())

@@ -70,13 +70,16 @@ def json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def find_table(path: Path, text: str, names: Mapping[str, str], needed: set[str]) -> Table | None:
-    """The table under the first row that has the needed columns. `names` maps their spellings."""
+    """The table under the first row that has the needed columns, and more than one in all.
+
+    `names` maps their spellings.
+    """
     found = []
     for delimiter in ",;\t":
         rows = _rows(path, text, delimiter, strict=False)
         for line, cells in islice(rows, _HEADER_WITHIN):
             columns = [names.get(cell.lower().strip(":. "), "") for cell in cells]
-            if needed <= set(columns):
+            if needed <= set(columns) and len(columns) > 1:
                 found.append((len(columns), line, columns, delimiter))
                 break
     if not found:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from pathlib import Path
-
 from arena.records import Record, read_records, read_setup
 from arena.report.page import Page, Table, Transcript, with_interval
+from arena.report.pairs import Runs
 from arena.scores import Summary
 from games.hidden.describe import Describe
 from games.hidden.spy import Spy
@@ -40,16 +38,18 @@ def run_table(title: str, kind: str, records: list[Record]) -> Table:
     return figures_table(title, GAMES[kind].summarize(records), note)
 
 
-def add_runs(page: Page, folders: Sequence[Path]) -> None:
-    for folder in folders:
+def add_runs(page: Page, runs: Runs) -> None:
+    for name, folder in runs.items():
         kind = read_setup(folder)["kind"]
         if records := list(read_records(folder)):
-            page.tables.append(run_table(f"{kind}: {folder.resolve().name}", kind, records))
+            page.tables.append(run_table(f"{kind}: {name}", kind, records))
         for record in records:
             detail = " · ".join([kind, *record["failures"]])
             columns = "Who", "What"
             page.add(
-                Transcript(record["title"], record["outcome"], detail, columns, record["lines"])
+                Transcript(
+                    record["title"], record["outcome"], detail, columns, record["lines"], run=name
+                )
             )
 
 

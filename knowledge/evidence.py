@@ -29,6 +29,8 @@ _WIDTH, _PASSES, _BATCH, _RATE, _DECAY = 96, 12, 256, 0.004, 1.0
 _WRITTEN_WEIGHTS = {True: 0.75, False: 0.22}
 # The share of answers that are wrong, or that were misread.
 _SLIPS = 0.01
+# One game in so many.
+_SAMPLED = 100
 
 
 class Case(NamedTuple):
@@ -62,7 +64,15 @@ def answerer_arrays(knowledge: KnowledgeBase, embed: Embedder) -> dict[str, Arra
         *from_the_sketches(knowledge, meanings),
         *from_the_bank(knowledge, meanings),
     ]
-    return arrays | fit([case for case in cases if case and case.weighed])
+    weights = fit([case for case in cases if case and case.weighed])
+    return arrays | weights | {"sample_features": sample_features(meanings)}
+
+
+def sample_features(meanings: Meanings) -> Array:
+    """Stored beside the weights, so that a test can tell when the code behind them has changed."""
+    cases = (case_of(example, meanings) for game in read_games()[::_SAMPLED] for example in game)
+    rows = (features for case in cases if case for features in case.weighed.values())
+    return np.array([[*claim, *words.sum(axis=0)] for claim, words in rows], np.float16)
 
 
 def case_of(example: Example, meanings: Meanings, hidden: Hidden | None = None) -> Case | None:

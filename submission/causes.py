@@ -49,9 +49,10 @@ _IN_LOGS = {
     r"cutlassF: no kernel|(?i:(bfloat16|bf16).{0,60}(support|capability|sm_?80))"
     r"|(?i:(support|implemented).{0,30}(bfloat16|bf16))": "A T4 has no bfloat16 kernels. Load the "
     "model in float16, or in float32 for Gemma.",
-    r"(?i)(needs?|requires?|install|No module named|metadata).{0,60}bitsandbytes": "bitsandbytes or "
-    "accelerate is missing or too old for this Python. The sandbox has both; here, install them, "
-    "or give --python an environment that has them.",
+    r"(?i)(needs?|requires?|install|No module named|metadata).{0,60}bitsandbytes": (
+        "bitsandbytes or accelerate is missing or too old for this Python. The sandbox has both; "
+        "here, install them, or give --python an environment that has them."
+    ),
     r"No module named": "A module is neither in the archive nor installed. main.py's folder is on "
     "sys.path only while main.py itself runs, unless main.py inserts it.",
 }

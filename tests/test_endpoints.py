@@ -9,6 +9,12 @@ from helpers import run_twentyq
 from agents.model import ModelError, RequestError, Writing
 from arena import InputError
 from arena.endpoints import Endpoint, endpoint
+from arena.environment import DirectGame
+from arena.episode import Keyword
+from arena.failures import unless_failing
+from arena.partners import simulated
+from arena.players import endpoint_seat
+from arena.referee import play_episode
 
 KEY = "sk-a-secret-of-ours"
 
@@ -86,3 +92,35 @@ def test_an_unreachable_endpoint_is_named(server, monkeypatch):
     server.__exit__()
     with pytest.raises(ModelError, match="cannot be reached"):
         Endpoint(server.url, "m", "").check()
+
+
+@pytest.mark.parametrize("seat", ["--guesser", "--partner", "--answers --answerer"])
+def test_a_model_that_never_answers_stops_the_run(server, tmp_path, seat):
+    server.reply = lambda request: "" if len(server.requests) > 1 else "Yes."
+    options = f"--model none --limit 2 --out run {seat} {server.url}#m"
+    result = run_twentyq("eval", *options.split(), cwd=tmp_path)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "Stopped, since 2 of 2 failed" in result.stderr
+    assert (tmp_path / "run" / "records.jsonl").read_text() == ""
+
+
+def test_a_model_measured_alone_earns_nothing_from_a_fallback(server, settings, tmp_path):
+    server.reply = lambda request: "" if "kettle" in str(request) else "No."
+    name = f"{server.url}#m"
+    seats = [endpoint_seat(name, settings), simulated("exact", "0")]
+    episode = play_episode(seats, Keyword("towel"), referee=DirectGame)
+    assert (episode.winners, episode.fallbacks > 20) == ([], True)
+
+    (tmp_path / "a.csv").write_text("keyword,question,answer\nkettle,Red?,no\ncup,Red?,no")
+    options = f"--model none --json --answers a.csv --answerer {name}"
+    summary = json.loads(run_twentyq("eval", *options.split(), cwd=tmp_path).stdout)
+    assert (summary["accuracy"], summary["fallbacks"]) == (0.5, 1)
+
+
+def test_a_long_run_stops_early_but_not_for_a_few_failures():
+    def records(failures):
+        return ({"failed": failed, "forfeit": "it broke", "fallback": None} for failed in failures)
+
+    assert len(list(unless_failing(records([False] * 20 + [True] * 12)))) == 32
+    with pytest.raises(InputError, match=r"10 of 11 failed\. The last: it broke"):
+        list(unless_failing(records([False] + [True] * 500)))

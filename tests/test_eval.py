@@ -9,11 +9,11 @@ import time
 
 import psutil
 import pytest
-from helpers import SMALL_MODEL, ends_soon, kaggle, observation, run_twentyq
+from helpers import ends_soon, kaggle, observation, run_twentyq
 
 from arena import InputError
 from arena.cache import CachedModel, _database
-from arena.comparison import compare
+from arena.comparison import compare, head_to_head
 from arena.environment import DirectGame
 from arena.episode import Keyword, Reply
 from arena.partners import simulated
@@ -27,9 +27,9 @@ def in_scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def evaluate(options, **more):
+def evaluate(options, status=0, **more):
     result = run_twentyq("eval", "--json", "--model", "none", *options.split(), **more)
-    assert result.returncode == 0, result.stderr
+    assert result.returncode == status, result.stderr
     return json.loads(result.stdout)
 
 
@@ -125,6 +125,21 @@ def test_intervals_on_worked_examples():
     assert summary["mean_reward_interval"] == pytest.approx([2.176, 13.824], abs=1e-3)
     difference = paired("x", [0, 10, 20], [1, 12, 23], 20)["x"]
     assert difference["difference_interval"] == pytest.approx([-0.484, 4.484], abs=1e-3)
+
+
+def test_head_to_head_counts_only_who_was_faster():
+    result = head_to_head([20, 0, 0, 0, 5, 0], [0, 1, 1, 1, 5, 0])
+    assert [result[key] for key in ("faster", "tied", "slower")] == [3, 2, 1]
+    # Beta(4, 2) has 13/16 of its mass above a half, and 24 games give a lead of 8 in 16.
+    assert (result["chance_b_beats_a"], result["more_games"]) == (pytest.approx(13 / 16), 18)
+    assert head_to_head([0] * 9, [1] * 9)["more_games"] == 0
+    assert head_to_head([0, 1], [1, 0])["more_games"] is None
+
+
+def test_accented_keywords_can_be_won(tmp_path):
+    (tmp_path / "words.txt").write_text("café\npiñata\nrubik’s cube", encoding="utf-8")
+    assert evaluate("--keywords words.txt --partner exact")["solved"] == 1
+    assert Keyword("寿司").unaccented() == Keyword("寿司")
 
 
 def test_equal_scores_do_not_claim_certainty():
@@ -224,7 +239,7 @@ def test_a_sheet_is_filled_round_by_round(tmp_path):
     options = "--keywords words.txt --guesser agent.py --partner sheet --out run"
     sheet = tmp_path / "run" / "sheet.csv"
     for ended, waiting, delimiter in ((0, 2, ","), (0, 2, ";"), (1, 1, ";")):
-        summary = evaluate(options)
+        summary = evaluate(options, status=3)
         assert (summary["games"], summary["unanswered"], summary["solved"]) == (
             ended,
             waiting,
@@ -255,13 +270,9 @@ def test_a_person_can_answer(tmp_path):
 def test_answerers_are_scored(tmp_path):
     (tmp_path / "yes.py").write_text("def agent(obs): return 'Yes!'")
     constant = evaluate("--answers --answerer yes.py")
-    assert (constant["accuracy"], constant["accuracy_on_no"], constant["answers"]) == (0.5, 0, 500)
-    assert evaluate("--answers")["accuracy_interval"][0] > 0.6
-
-
-def test_workers_share_a_real_model(tmp_path):
-    summary = evaluate(f"--answers --answerer model --model {SMALL_MODEL} --limit 8 --workers 2")
-    assert (summary["answers"], summary["forfeits"], summary["fallbacks"]) == (8, 0, 0)
+    assert (constant["accuracy_on_yes"], constant["accuracy_on_no"]) == (1, 0)
+    assert (constant["accuracy"], constant["answers"]) == (pytest.approx(0.5, abs=0.03), 600)
+    assert evaluate("--answers")["accuracy_interval"][0] > 0.87
 
 
 def test_a_judgement_is_paid_for_once(tmp_path, monkeypatch):

@@ -22,6 +22,16 @@ def saved(tmp_path, name, content):
         ("a.csv", "My list;;\r\n;;\r\nNo;KEYWORD;note\r\n1;Café;a, b\r\n2;hat box;\r\n"),
         ("a.txt", "keyword\tnote\nCafé\tx\nhat box\ty\n"),
         ("a.json", '\ufeff["Café", {"Keyword": "hat box", "alts": null}]'),
+        ("a.txt", "Keywords:\n1. Café\n2) hat box"),
+        ("a.txt", "1\tCafé\n2\that box"),
+        ("a.md", "# Mine\n```\n- **Café**\n• hat box\n```"),
+        ("a.txt", '"Café",\n“hat box”'),
+        ("a.txt", "Café, hat box"),
+        ("a.csv", "word\nCafé\nhat box"),
+        ("a.csv", "id,Word\n1,Café\n2,hat box"),
+        ("a.txt", "['Café', 'hat box',]"),
+        ("a.txt", "WORDS = [\n    'Café',  # Mine.\n    'hat box',\n]"),
+        ("a.py", 'import os\nos.abort()\nJSON = """[{"words": ["Café", "hat box"]}]"""'),
     ],
 )
 def test_keywords_however_they_were_saved(tmp_path, name, content):
@@ -48,7 +58,10 @@ def test_alts_and_categories(tmp_path):
         ("a.txt", "cup\n???\n", r"a\.txt:2 needs a keyword"),
         ("a.txt", "café".encode("cp1252"), "Save it as"),
         ("a.txt", "cup".encode("utf-16"), "Save it as"),
-        ("a.csv", "cup,things\n", 'Head one of them "keyword"'),
+        ("a.csv", "cup,mug\nhat,cap\n", 'Head one of them "keyword"'),
+        ("a.txt", "cup\nbat (animal)", r"a\.txt:2: .* has a remark"),
+        ("a.txt", "| cup | things |", "Markdown table"),
+        ("a.py", "WORDS = open('words').read().split()", "never run"),
         ("a.csv", "keyword,note\ncup,a,b\n", r"a\.csv:2: more cells"),
         ("a.csv", 'keyword,note\ncup,"a\nhat,b\n', "quotes"),
         ("a.json", '[{"keyword": "cup"', "not valid JSON"),
@@ -73,6 +86,20 @@ def test_a_bad_keyword_file_names_its_fault(tmp_path, name, content, message):
 def test_a_bad_answer_file_names_its_fault(tmp_path, rows, message):
     with pytest.raises(InputError, match=message):
         read_answered(saved(tmp_path, "a.csv", "keyword,question,answer\n" + rows))
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("Sofa | Couch\n7 up", [Keyword("Sofa", "", ("Couch",)), Keyword("7 up", "")]),
+        ("cup,things\nlima,City", [Keyword("cup", "things"), Keyword("lima", "city")]),
+        ("Places:\nlima\nThings:\ncup", [Keyword("lima", "places"), Keyword("cup", "things")]),
+        ("cup\nkeyword\nlima, peru", [Keyword(w, "") for w in ("cup", "keyword", "lima, peru")]),
+        ("a1, b1, c1,\nd1, e1", [Keyword(f"{letter}1", "") for letter in "abcde"]),
+    ],
+)
+def test_lists_as_people_type_them(tmp_path, content, expected):
+    assert read_keywords(saved(tmp_path, "a.txt", content)) == expected
 
 
 def test_a_sheet_keeps_its_layout_and_its_text_stays_text(tmp_path):

@@ -6,10 +6,13 @@ import pytest
 from helpers import read_archive, run_twentyq
 
 from agents.answerer import answer
+from agents.meaning import meanings_of
+from agents.meaning.index import index_arrays
 from agents.rules import AnswererView
 from keywords import KnowledgeError
 from keywords.base import FOLDER, load_knowledge
 from keywords.facts import load_facts
+from knowledge.evidence import sample_features
 from knowledge.label import cells_to_label, label
 from knowledge.source import SOURCE, SourceError, digest, read_source
 from prompts import Prompts
@@ -32,6 +35,17 @@ def test_the_arrays_are_built_from_the_current_source(knowledge):
     assert knowledge.arrays["source"] == digest(), "Run: twentyq knowledge build"
     assert load_facts().arrays["source"] == digest()
     assert sum(path.stat().st_size for path in FOLDER.glob("*.npz")) < 20e6
+
+
+def test_the_arrays_are_built_by_the_current_code(knowledge):
+    advice = "Run: twentyq knowledge build"
+    stored, now = load_facts().arrays["sample_features"], sample_features(meanings_of(knowledge))
+    assert stored.shape == now.shape, advice
+    # Another CPU may round a near tie between two neighbours the other way.
+    assert (~np.isclose(stored, now, atol=0.02, rtol=0.01)).any(axis=1).mean() < 0.02, advice
+    index = index_arrays("wording", knowledge.lines("wordings"), knowledge.encode)
+    assert (index["wording_roles"] == knowledge.arrays["wording_roles"]).all(), advice
+    assert abs(index["wording_vectors"] - knowledge.arrays["wording_vectors"]).max() <= 1, advice
 
 
 def test_the_source_has_no_mistakes_and_its_full_size(knowledge):

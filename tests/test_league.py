@@ -2,11 +2,13 @@ import json
 import subprocess
 import sys
 import time
+from math import pi
 from random import Random
 
 import pytest
 from helpers import run_twentyq
 
+from agents.spelling import parse
 from arena.ratings import Ladder
 from arena.records import read_records
 
@@ -84,3 +86,26 @@ def test_a_cluster_that_loses_a_worker_plays_each_game_once(tmp_path):
     run_twentyq("eval", *options, "--out", tmp_path / "near")
     assert len(list(read_records(tmp_path / "far"))) == 40
     assert moves(tmp_path / "far") == moves(tmp_path / "near")
+
+
+def test_a_win_moves_ratings_as_trueskill_does():
+    ladder = Ladder()
+    ladder.add("abcd", [5, 5, -1, -1])
+    # TrueSkill's update for equal teams, less its small margin for draws.
+    variance = 300**2 + 3**2
+    total = 4 * (variance + 150**2)
+    gain, sigma = (2 / pi / total) ** 0.5 * variance, variance * (1 - 2 / pi * variance / total)
+    best = ladder.table()[0]
+    assert best["rating"] - 600 == pytest.approx(gain, rel=0.01)
+    assert best["sigma"] == pytest.approx(sigma**0.5, rel=0.002)
+
+
+def test_a_settings_file_is_an_entrant(tmp_path):
+    (mine := tmp_path / "mine.toml").write_text('spelling = "never"')
+    result = league(tmp_path / "run", mine, "--games", 1)
+    assert "mine.toml" in {row["agent"] for row in result["ratings"]}
+    asked = moves(tmp_path / "run")["validation of mine.toml"][0]
+    assert not any(map(parse, asked))
+    mine.write_text('spelling = "auto"')
+    again = run_twentyq("league", mine, "--model", "none", "--out", tmp_path / "run")
+    assert "other settings" in again.stderr

@@ -43,13 +43,34 @@ def episode(tmp_path_factory):
 
 
 def test_each_loss_gets_its_cause(settings):
-    review = Reviewer(settings).review
-    for keyword, answer, cause in (
-        ("kettle", "yes", "out of rounds"),
-        ("kettle", "no", "a wrong answer"),
-        ("jabberwockery", "yes", "not in the vocabulary"),
+    review, order, animal = Reviewer(settings).review, Precedes("l").wording, "Is it an animal?"
+    letter = 'Is the first letter of the keyword "Z"?'
+    for game, cause in (
+        (lost_game("kettle", order, "yes"), "out of rounds"),
+        (lost_game("kettle", order, "no"), "a false spelling answer"),
+        (lost_game("kettle", animal, "yes"), "a disputed meaning"),
+        (lost_game("zarf", animal, "no"), "an unlabelled keyword"),
+        (lost_game("zebra", letter, "yes"), "neighbours not separated"),
+        (lost_game("jabberwockery", order, "yes"), "not in the vocabulary"),
+        (lost_game("sofa", order, "no") | {"guesses": ["couch"] * 20}, "a near miss in wording"),
     ):
-        assert review(lost_game(keyword, Precedes("l").wording, answer))["cause"] == cause
+        if game["keyword"] == "zebra":
+            game["questions"] = [letter, animal] + ["Is it stripy at dawn?"] * 18
+        assert review(game)["cause"] == cause
+
+
+def test_a_rank_follows_strangers_questions_or_says_that_it_cannot(settings):
+    questions = [
+        "Is it Agent Alpha?",
+        "Is it a place?",
+        "Q: Is it a city in Europe?",
+        "Is it wistful?",
+    ]
+    game = lost_game("lisbon", "", "yes") | {"questions": questions, "category": "place"}
+    review = Reviewer(settings).review(game | {"answers": ["yes"] * 4})
+    first, place, city, last = review["ranks"]
+    assert first > 2 * place > 4 * city
+    assert (review["unread"], last) == ([4], pytest.approx(city, abs=2))
 
 
 def test_a_replay_shows_ranks_and_disputes_and_feeds_the_other_commands(episode, tmp_path):
@@ -58,7 +79,7 @@ def test_a_replay_shows_ranks_and_disputes_and_feeds_the_other_commands(episode,
         assert result.stdout.count("(we say yes)") == 1
     won, lost = read_games(tmp_path)
     assert (won["score"], won["disputed"], won["partner"]) == (18, [], "b")
-    assert (lost["cause"], lost["disputed"]) == ("a wrong answer", [2])
+    assert (lost["cause"], lost["disputed"]) == ("a false spelling answer", [2])
     assert won["ranks"] == sorted(won["ranks"], reverse=True)
     assert won["ranks"][-1] < min(100, lost["ranks"][-1])
     assert read_keywords(tmp_path) == [Keyword("kettle")]
@@ -82,28 +103,62 @@ def test_a_malformed_episode_is_named(episode, tmp_path, damage, message):
         read_episode(tmp_path / "bad.json")
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on the PATH")
-def test_the_page_works_offline_at_phone_width_and_keeps_text_as_text(episode, tmp_path):
+@pytest.fixture
+def phone():
+    """A browser's page. Each error on it, and each address that it asks for, joins its `events`."""
     from playwright.sync_api import sync_playwright
 
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs chromium on the PATH, which .ci/run installs")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page(viewport={"width": 375, "height": 700})
+        page.events = []
+        page.on("pageerror", lambda error: page.events.append(error))
+        page.on("request", lambda request: page.events.append(request.url))
+        yield page
+
+
+def test_the_page_works_offline_at_phone_width_and_keeps_text_as_text(episode, phone, tmp_path):
     run_twentyq("replay", episode, "--out", tmp_path / "runs/replays")
     # As recorded before games were reviewed, so that the report has to do that itself.
     with recording(tmp_path / "runs/old", {"kind": "games", "partner": HOSTILE}) as append:
         append(lost_game(HOSTILE, "Is it " + "very" * 150 + " red?", "no"))
     assert run_twentyq("report", tmp_path / "runs", "--out", tmp_path / "r.html").returncode == 0
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page, events = browser.new_page(viewport={"width": 375, "height": 700}), []
-        page.on("pageerror", lambda error: events.append(error))
-        page.on("request", lambda request: events.append(request.url))
-        page.goto(address := (tmp_path / "r.html").as_uri())
-        assert page.inner_text("#count") == "3 of 3"
-        for summary in page.locator("summary").all():
-            summary.click()
-        assert "precede" in page.inner_text("tr.marked >> nth=-1")
-        assert page.evaluate("document.documentElement.scrollWidth") <= 375
-        page.fill("#search", "ONERROR")
-        assert page.inner_text("#count") == "2 of 3"
-        page.select_option("#outcome", label="lost: not in the vocabulary")
-        assert page.inner_text("summary b") == HOSTILE
-        assert (page.locator("img").count(), events) == (0, [address])
+    phone.goto(address := (tmp_path / "r.html").as_uri())
+    assert phone.inner_text("#count") == "3 of 3"
+    for summary in phone.locator("summary").all():
+        summary.click()
+    assert "no (we say yes)" in phone.inner_text("tr.marked >> nth=-1")
+    widest = "Math.max(...[...document.querySelectorAll('html, .wide')].map(e => e.scrollWidth))"
+    assert phone.evaluate(widest) <= 375
+    phone.fill("#search", "ONERROR")
+    assert phone.inner_text("#count") == "2 of 3"
+    phone.select_option("#outcome", label="lost: not in the vocabulary")
+    assert phone.inner_text("summary b") == HOSTILE
+    assert (phone.locator("img").count(), phone.events) == (0, [address])
+
+
+def test_the_page_tells_runs_of_one_name_apart_even_after_back(phone, tmp_path):
+    review = {"ranks": [], "disputed": [], "cause": "out of rounds"}
+    for seed, (name, scores) in enumerate({"old": (0, 0, 9), "new": (4, 0, 12)}.items()):
+        with recording(tmp_path / name / "run", {"kind": "games", "seed": seed}) as append:
+            for word, partner, score in zip(("cup", "hat", "mop"), "xxy", scores, strict=True):
+                game = lost_game(word, "Is it red?", "no") | review
+                append(game | {"score": score, "partner": partner})
+    run_twentyq("report", "old/run", "new/run", cwd=tmp_path)
+    phone.goto((tmp_path / "report.html").as_uri())
+    for text in ("A: old/run against B: new/run", "2 faster, 1 tied, 0 slower", "seed: 0 → 1"):
+        assert text in phone.inner_text("body")
+    assert phone.locator("polyline").count() == 2
+    phone.select_option("#outcome", "lost")
+    assert phone.inner_text("#count") == "3 of 6"
+    phone.select_option("#run", "old/run")
+    phone.select_option("#partner", "x")
+    assert phone.inner_text("#count") == "2 of 6"
+    phone.fill("#search", "red hat")
+    assert "old/run" in phone.inner_text("summary")
+    phone.goto("about:blank")
+    phone.go_back()
+    assert phone.input_value("#search") == "red hat"
+    phone.locator("#count", has_text="1 of 6").wait_for(timeout=3000)

@@ -86,7 +86,14 @@ def test_a_strangers_agent_passes_with_no_hub_and_no_secrets(check, monkeypatch)
         ("import llama_cpp", "llama-cpp-python"),
         ("def agent(obs): return bytes(10**15)", "Memory ran out"),
         ("import huggingface_hub as h; h.hf_hub_download('a/b', 'c')", "no network"),
-        ("open('/kaggle_simulations/agent/nothing')", "--unpack-to"),
+        ("open('/kaggle_' + 'simulations/agent/nothing')", "--unpack-to"),
+        ("open('/kaggle/input/nothing')", "a notebook's path"),
+        ("from .helpers import MOVES", "relative import"),
+        ("raise RuntimeError('cutlassF: no kernel found to launch!')", "no bfloat16"),
+        (
+            "raise ImportError('4-bit loading requires `bitsandbytes`')",
+            "bitsandbytes or accelerate",
+        ),
     ],
 )
 def test_each_known_failure_is_named(check, source, cause):

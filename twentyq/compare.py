@@ -19,13 +19,23 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Show how run B differs from run A on the same keywords."""
-    from arena.comparison import compare
+    from arena.comparison import compare, verdict
 
     result = compare(a, b)
     if as_json:
         show_json(result)
         return
     kind = next(iter(result))
+    if "faster" in result:
+        say(
+            (
+                "B is faster on {faster}, tied on {tied} and slower on {slower}.".format_map(
+                    result
+                ),
+                "bold",
+            )
+        )
+        say(verdict(result))
     say(f"{result[kind]} paired {kind}; {result['unpaired']} are in one run only.")
     for warning in result["unfinished"]:
         say((warning, "yellow"))
@@ -39,14 +49,12 @@ def command(
     ):
         if figures := result.get(name):
             low, high = figures["difference_interval"]
-            verdict = (
-                "B is better" if low > 0 else "A is better" if high < 0 else "too close to call"
-            )
+            call = "B is better" if low > 0 else "A is better" if high < 0 else "too close to call"
             say(
                 f"{name.replace('_', ' ').capitalize():13}",
                 f"{figures['a']:{style}} → {figures['b']:{style}}  ",
                 (f"{figures['difference']:+{style}}", "bold"),
-                f"  (95%: {low:+{style}} to {high:+{style}}), {verdict}",
+                f"  (95%: {low:+{style}} to {high:+{style}}), {call}",
             )
     changed = result["changed"]
     more = f"; the largest {_CHANGES_SHOWN} (--json has all)" * (len(changed) > _CHANGES_SHOWN)

@@ -63,10 +63,9 @@ def command(
 def _show(game: dict[str, Any], in_full: bool) -> None:
     from arena.report.questions import transcript
 
-    _, outcome, detail, _, lines, disputed = transcript(game)
+    _, outcome, detail, _, lines, disputed, *_ = transcript(game)
     say("  ", (outcome.capitalize(), "cyan"), f" · {detail} · disputed answers: {len(disputed)}")
     for number, question, answer, guess, rank in lines:
         if in_full or number in disputed:
-            ours = f" (we say {'no' if answer == 'yes' else 'yes'})" * (number in disputed)
-            said = (str(answer), "bold"), (ours, "yellow")
-            say(f"  {number:4}  {question} ", *said, (f"  guess: {guess}  rank: {rank}", "dim"))
+            said = str(answer), "bold yellow" if number in disputed else "bold"
+            say(f"  {number:4}  {question} ", said, (f"  guess: {guess}  rank: {rank}", "dim"))

@@ -10,7 +10,7 @@ from agents import spelling
 from agents.guesser.candidates import Candidates, joined
 from agents.guesser.partners import Partners
 from agents.guesser.profile import Profile, load_profile
-from agents.meaning import meanings_of
+from agents.meaning.columns import answers_to
 from agents.meaning.known import LIKENESS
 from agents.rules import GuesserView
 from agents.settings import Settings
@@ -93,13 +93,17 @@ class Belief:
                     words.before(stem + "!") & ~words.before(stem) & (candidates.likeness == 0)
                 ] = 0.5
             return truth
-        if not (found := meanings_of(self._knowledge).bank.of_question(question)):
+        if (answers := answers_to(self._knowledge, question)) is None:
             return np.full(len(words), 0.5, np.float32)
-        answers = self._knowledge.answers_to(found.column)
-        answers = answers if found.agrees else 1 - answers
         usual = answers[UNKNOWN]
         result: Array = usual + candidates.likeness * (answers[candidates.meanings] - usual)
         return result
+
+    def reads(self, question: str) -> bool:
+        """Whether an answer to it can move the belief."""
+        if spelling.parse(question) or question in self.partners.columns:
+            return True
+        return answers_to(self._knowledge, question) is not None
 
     def _listed(self, view: GuesserView) -> Candidates:
         """Carries on from the previous move's result when this view follows from it."""

@@ -10,7 +10,7 @@ from agents.reading.quantities import Comparison, Count, comparison_in, count_in
 from keywords.facts import Entry, name_key, stem
 from keywords.matching import is_match
 
-_CATEGORIES = {"thing": "things", "place": "places", "location": "places", "person": "people"}
+CATEGORY_NOUNS = {"thing": "things", "place": "places", "location": "places", "person": "people"}
 _TRUE_OF_ALL = ("noun", "word", "keyword", "english word", "real word")
 # Chosen. A model that is sure can outweigh the second.
 CERTAIN, SURE = 0.998, 0.97
@@ -52,11 +52,11 @@ def _of_noun(known: Known, noun: str) -> float | None:
         return None
     if is_match(noun, known.keyword) or noun in _TRUE_OF_ALL:
         return CERTAIN
-    if _CATEGORIES.get(noun) == known.category:
+    if CATEGORY_NOUNS.get(noun) == known.category:
         return CERTAIN
-    if known.entry and name_key(noun) in known.kinds and noun not in _CATEGORIES:
+    if known.entry and name_key(noun) in known.kinds and noun not in CATEGORY_NOUNS:
         return SURE
-    return 1 - CERTAIN if noun in _CATEGORIES else None
+    return 1 - CERTAIN if noun in CATEGORY_NOUNS else None
 
 
 def _of_count(entry: Entry, count: Count) -> float | None:

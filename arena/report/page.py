@@ -15,6 +15,7 @@ from arena.records import write_text
 class Table(NamedTuple):
     title: str
     columns: Sequence[str]
+    """Empty for a table of names and values."""
     rows: Sequence[Sequence[object]]
     note: str = ""
 
@@ -28,6 +29,8 @@ class Transcript(NamedTuple):
     lines: Sequence[Sequence[object]]
     marked: Sequence[int] = ()
     """Lines to highlight, counted from 1."""
+    run: str = ""
+    partner: str = ""
 
 
 @dataclass
@@ -36,15 +39,16 @@ class Page:
     tables: list[Table] = field(default_factory=list)
     curves: dict[str, list[float]] = field(default_factory=dict)
     """The share solved by each round."""
+    curves_note: str = ""
     legend: str = ""
     _texts: dict[str, int] = field(default_factory=dict)
     _transcripts: list[list[object]] = field(default_factory=list)
 
     def add(self, transcript: Transcript) -> None:
         """Each text is stored once, which keeps 10,000 games to a few megabytes."""
-        title, outcome, detail, columns, lines, marked = transcript
+        title, outcome, detail, columns, lines, marked, run, partner = transcript
         cells = self._numbered(cell for line in (columns, *lines) for cell in line)
-        head = self._numbered([title, outcome, detail])
+        head = self._numbered([title, outcome, detail, run, partner])
         self._transcripts.append([head, len(columns), cells, list(marked)])
 
     def write(self, path: Path) -> None:
