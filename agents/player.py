@@ -21,7 +21,7 @@ from agents.model.process import SHARED_FOLDER_VARIABLE, ModelProcess
 from agents.model.timed import TimedModel
 from agents.rules import MOVE_SECONDS, AnswererView, GuesserView
 from agents.settings import NO_MODEL, Settings
-from keywords.base import load_knowledge
+from keywords.base import KnowledgeBase, load_knowledge
 from prompts import Prompts
 
 
@@ -79,13 +79,18 @@ class Player:
         self, observation: Mapping[str, Any], guesser: Guesser | None, counsel: Counsel | None
     ) -> Move:
         if observation["turnType"] == "answer":
-            is_yes = answer(
-                AnswererView.of(observation), load_knowledge(self._settings.knowledge), counsel
-            )
+            is_yes = answer(AnswererView.of(observation), self._answerers_knowledge, counsel)
             return Move("yes" if is_yes else "no")
         guesser = guesser or self._belief_guesser
         play = guesser.ask if observation["turnType"] == "ask" else guesser.guess
         return play(GuesserView.of(observation), counsel)
+
+    @cached_property
+    def _answerers_knowledge(self) -> KnowledgeBase:
+        """A trial question loads all that any answer needs, so that only the first move waits."""
+        knowledge = load_knowledge(self._settings.knowledge)
+        answer(AnswererView("unlisted keyword", "things", "Is it good on a boat?"), knowledge)
+        return knowledge
 
     @cached_property
     def _belief_guesser(self) -> BeliefGuesser:

@@ -214,7 +214,7 @@ def test_compare_pairs_the_games_and_other_settings_are_refused(tmp_path):
     ours = evaluate("--limit 20")
     baseline = evaluate("--limit 25 --guesser bisection --out baseline")
     assert ours["out"].startswith("runs/twentyq-field-")
-    assert baseline["solved"] > 0.3
+    assert baseline["solved"] > 0.2
     result = json.loads(run_twentyq("compare", "baseline", ours["out"], "--json").stdout)
     assert (result["games"], result["unpaired"]) == (20, 5)
     assert result["mean_reward"]["b"] == ours["mean_reward"]

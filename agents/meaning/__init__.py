@@ -64,7 +64,8 @@ class Meanings:
         """The largest parts that can be judged whole, each with its chance if that is looked up."""
         text = self.respelt(claim).text
         match = self.bank.of_claim(text)
-        if match and match.is_verbatim:
+        # A keyword that is not listed has only its nearest neighbour's row.
+        if match and match.is_verbatim and known.meaning[1]:
             yield claim, self._from_the_table(known, match.column)
         elif (chance := ruling(known, text, is_whole=not claim.parts)) is not None:
             yield claim, chance

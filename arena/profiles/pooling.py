@@ -70,5 +70,7 @@ def shrunk(profile: Profile) -> Profile:
     return replace(
         profile,
         forms=profile.forms | {Form.MEANING: nearer(profile.forms[Form.MEANING])},
-        questions={q: Wording(text, nearer(rates)) for q, (text, rates) in profile.questions.items()},
+        questions={
+            q: Wording(text, nearer(rates)) for q, (text, rates) in profile.questions.items()
+        },
     )
