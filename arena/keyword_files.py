@@ -12,7 +12,7 @@ from typing import Any
 from agents.rules import MAX_GUESS
 from arena import InputError
 from arena.episode import Keyword
-from arena.keyword_lists import HEADERS, from_lines
+from arena.keyword_lists import CATEGORIES, HEADERS, from_lines
 from arena.records import read_games
 from arena.user_files import find_table, parse_json, read_text, tidy
 from keywords.matching import key_of
@@ -93,6 +93,8 @@ def _from_data(path: Path, data: Any) -> Iterator[tuple[str, Keyword]]:
             item = {tidy(str(name)).lower(): value for name, value in item.items()}
             category = item.get("category") or category
         match item:
+            case [str(word), str(kind)] if kind.lower() in CATEGORIES:
+                yield from walk(word, kind)
             case list() | tuple():
                 for entry in item:
                     yield from walk(entry, category)

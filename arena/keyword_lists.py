@@ -11,13 +11,21 @@ from arena import InputError
 from arena.episode import Keyword
 from arena.user_files import tidy
 
-HEADERS = ("keyword", "keywords", "word", "words", "secret word", "term", "terms")
-_CATEGORIES = """thing things place places person people country countries city cities landmark
+HEADERS = ("keyword", "keywords", "word", "words", "secret word", "term", "terms", "item", "items")
+CATEGORIES = """thing things place places person people country countries city cities landmark
     landmarks""".split()
-_MARK = re.compile(r"^([-*+•·◦▪‣–—>]\s+(\[[ xX]?\]\s+)?|•|\(?\d{1,6}([.):]\s+|[.)](?=[^\W\d]{2})))")
+# Any other first line is a keyword.
+_TITLES = (*HEADERS, "name", "names", "things", "places", "people")
+_LABEL = re.compile(rf"^({'|'.join(_TITLES)}):\s+(?=\S)", re.IGNORECASE)
+_NEXT_NUMBER = re.compile(r",? \d{1,3}[.)] (?=\S)")
+_MARK = re.compile(
+    r"^([-*+•·◦▪‣–—>]\s+(\[[ xX]?\]\s+)?|•|\(?\d{1,6}([.):]\s+|\s+[-–—]\s+|[.)](?=[^\W\d]{2}))|\(?[a-z]\)\s+)"
+)
 _NUMBER = re.compile(r"(\d+)[\s,;]+(?=\S)")
 _RULE = re.compile(r"[-=_*`~]{3,}\w*")
-_BETWEEN_NAMES = re.compile(r"\||=| / ")
+_BETWEEN_NAMES = re.compile(r"\||=>?|->|→| / |(?<=\w{3})/(?=\w{3})")
+# A file that is one line of more names than this lists keywords, not names for one.
+_MOST_NAMES = 3
 _QUOTES = "\"'“”‘’`*"
 _REMARK = re.compile(r"\(.*\)|\s[-–—]\s|:\s|\s#")
 
@@ -26,17 +34,19 @@ def from_lines(path: Path, text: str) -> Iterator[tuple[str, Keyword]]:
     """Each keyword's file and line, for messages, and the keyword."""
     rows = [(where, _cells(where, line)) for where, line in _entries(path, text)]
     rows = [(where, cells) for where, cells in rows if cells]
-    if rows and len(rows[0][1]) == 1 and rows[0][1][0].lower() in HEADERS:
+    if rows and len(rows[0][1]) == 1 and rows[0][1][0].lower() in _TITLES:
         rows = rows[1:]
+    if len(rows) == 1 and rows[0][1][0].count("|") >= _MOST_NAMES:
+        rows = [(rows[0][0], rows[0][1][0].split("|"))]
     widths = [len(cells) for _, cells in rows]
-    has_categories = all(c[-1].lower() in _CATEGORIES and len(c) == 2 for _, c in rows if c[1:])
+    has_categories = all(c[-1].lower() in CATEGORIES and len(c) == 2 for _, c in rows if c[1:])
     # A list that runs on over lines, not a table, whose rows would be alike.
     runs_on = len(rows) == 1 or (max(widths, default=0) > 2 and len(set(widths)) > 1)
     category = ""
     for where, cells in rows:
         if len(cells) == 1 and cells[0].endswith(":"):
             title = cells[0].rstrip(": ").lower()
-            category = title if title in _CATEGORIES else ""
+            category = title if title in CATEGORIES else ""
         elif len(cells) == 2 and has_categories:
             yield where, _keyword(where, cells[0], cells[1].lower())
         elif len(cells) == 1 or runs_on:
@@ -44,7 +54,8 @@ def from_lines(path: Path, text: str) -> Iterator[tuple[str, Keyword]]:
         elif 2 * widths.count(1) > len(widths) and path.suffix.lower() not in (".csv", ".tsv"):
             yield where, _keyword(where, ", ".join(cells), category)  # "Washington, D.C."
         else:
-            raise InputError(f'{where}: several columns. Head one of them "keyword".')
+            advice = 'Head one of them "keyword", or put one keyword on each line.'
+            raise InputError(f"{where}: several columns. {advice}")
 
 
 def _entries(path: Path, text: str) -> list[tuple[str, str]]:
@@ -61,8 +72,12 @@ def _entries(path: Path, text: str) -> list[tuple[str, str]]:
 def _cells(where: str, line: str) -> list[str]:
     if line.startswith("|"):
         raise InputError(f"{where} is a row of a Markdown table. Put one keyword on each line.")
+    line = _LABEL.sub("", line)
+    if line.count(",") > 1:  # "cup, hat, and mop."
+        line = re.sub(r",\s*(and|or) ", ", ", line.removesuffix("."))
+    line = _NEXT_NUMBER.sub(", ", line)
     last = line.split()[-1].lower() if line else ""
-    if last in _CATEGORIES:
+    if last in CATEGORIES:
         line = re.sub(r"(\s{2,}|\s*\|\s*)(?=\w+$)", "\t", line)
     delimiter = next((mark for mark in "\t;" if mark in line), ",")
     try:

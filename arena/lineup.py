@@ -22,14 +22,20 @@ from agents.settings import NO_MODEL, Settings, has_gpu
 from arena import InputError
 from arena.cache import CachedModel
 from arena.endpoints import endpoint, is_endpoint
-from arena.hashes import fingerprint, hash_files
+from arena.hashes import fingerprint, hash_files, hash_of
 from arena.partners import Answering, ask_person, from_sheet, simulated
 from arena.players import Bisection, ModelAlone, OwnSeat, Unaided, endpoint_seat
 from arena.review import Reviewer
 from arena.seats import ProcessSeat, Seat
 from arena.sheet import Sheet
 from arena.simulated import SIMULATED
-from arena.strangers import content_of, environment_for_seats, find_main
+from arena.strangers import (
+    content_of,
+    environment_for_seats,
+    find_main,
+    passed_values,
+    secrets_among,
+)
 from keywords.base import array_files
 from keywords.facts import FILE as FACTS
 
@@ -117,7 +123,7 @@ class Lineup:
         settings = asdict(self.settings) | {"adapter": Path(self.settings.adapter).name}
         settings["style"] = settings.pop("guesser")
         model = self._model_identity if self.uses_model else NO_MODEL
-        passed = {"passed": ", ".join(sorted(self.passed))} if self.passed else {}
+        passed = {f"env {name}": _brief_hash(v) for name, v in passed_values(self.passed).items()}
         return settings | self.contents() | {"model": model} | passed
 
     def contents(self) -> dict[str, str]:
@@ -166,7 +172,7 @@ class Lineup:
             return self._own[role].seat("own", seed, stack)
         if role.main:
             environment = environment_for_seats(self.scratch, self.passed)
-            process = ProcessSeat(role.main, environment, secrets=self.passed)
+            process = ProcessSeat(role.main, environment, secrets=secrets_among(self.passed))
             stack.enter_context(closing(process)).wait_until_ready()
             return process
         if role.name in SIMULATED:
@@ -222,3 +228,8 @@ class Lineup:
         files = fingerprint(self.settings.model, self.settings.adapter)
         name = Path(public_name(self.settings.model)).name
         return f"{name} {files} on a {'GPU' if has_gpu() else 'CPU'}"
+
+
+def _brief_hash(value: str) -> str:
+    """Enough to notice a change, and too little to confirm a guess at a password."""
+    return hash_of(value)[:4]

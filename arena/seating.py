@@ -15,7 +15,7 @@ from arena.partners import simulated
 from arena.players import OwnSeat, endpoint_seat
 from arena.seats import ProcessSeat, Seat
 from arena.simulated import SIMULATED
-from arena.strangers import environment_for_seats, find_main
+from arena.strangers import environment_for_seats, find_main, secrets_among
 
 
 @contextmanager
@@ -43,7 +43,9 @@ def seated(
         if not agent and is_remote:
             return OwnSeat(Player(settings, backend=endpoint(settings.model)))
         main, environment = (mains[agent], theirs) if agent else (ROOT / "main.py", ours)
-        return stack.enter_context(closing(ProcessSeat(main, environment, secrets=passed)))
+        return stack.enter_context(
+            closing(ProcessSeat(main, environment, secrets=secrets_among(passed)))
+        )
 
     with ExitStack() as stack:
         if None in agents and settings.model != NO_MODEL and not is_remote:

@@ -11,7 +11,7 @@ import subprocess
 import sys
 import tempfile
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol
@@ -28,8 +28,6 @@ _HOST = Path(__file__).with_name("seat_host.py")
 _REPORT = re.compile(r'^twentyq (\{"model_calls".*\})\n', re.MULTILINE)
 _MARK = "TWENTYQ_SEAT"
 _LOG_BYTES, _ERROR_LENGTH = 20_000, 500
-# A shorter value, such as "1", is a switch.
-_SECRET = 6
 _START_SECONDS = 300
 
 
@@ -49,11 +47,10 @@ class ProcessSeat:
         python: str = sys.executable,
         like_kaggle: bool = False,
         folder: Path | None = None,
-        secrets: Sequence[str] = (),
+        secrets: Mapping[str, str] | None = None,
     ) -> None:
-        """The values of the variables that `secrets` names are taken out of all that it says."""
-        values = {environment[name]: name for name in secrets}
-        self._secrets = {value: name for value, name in values.items() if len(value) >= _SECRET}
+        """In all that it says, each value of `secrets` is replaced by its name."""
+        self._secrets = secrets or {}
         self._mark = uuid.uuid4().hex
         self.entry_point: str | None = None
         """The callable that Kaggle's loader chose, once it has."""
@@ -103,7 +100,7 @@ class ProcessSeat:
             self._kill()
 
     def _masked(self, text: str) -> str:
-        for value, name in self._secrets.items():
+        for name, value in self._secrets.items():
             text = text.replace(value, f"${name}")
         return encodable(text)
 

@@ -27,7 +27,12 @@ _INHERITED = re.compile(
     r"PATH|HOME|USER|LOGNAME|LANG|LC_\w+|TZ|TERM|TMPDIR|XDG_CACHE_HOME|LD_LIBRARY_PATH|PYTHONHOME"
     r"|VIRTUAL_ENV|CONDA_PREFIX|NLTK_DATA|(CUDA|NVIDIA|OMP|MKL|OPENBLAS|NPY|PYTORCH)_\w+"
 )
-_SECRET = re.compile("TOKEN|SECRET|KEY|PASSW")
+_SECRET = re.compile("TOKEN|SECRET|KEY|PASS|CREDENTIAL|AUTH")
+# Whatever its name. Chosen: longer than a setting, and shorter than a key.
+_SECRET_LENGTH = 16
+# Code that calls one of these may read any file in its folder.
+_LISTING = ("glob", "iglob", "rglob", "listdir", "scandir", "iterdir", "walk")
+_EVERYTHING = "\0"
 
 
 def find_main(agent: Path, scratch: Path) -> Path:
@@ -112,6 +117,14 @@ def passed_values(names: Sequence[str]) -> dict[str, str]:
     return {name: os.environ[name] for name in names}
 
 
+def secrets_among(names: Sequence[str]) -> dict[str, str]:
+    """Of the variables that are passed, those that must not reach a record."""
+    values = passed_values(names).items()
+    return {
+        n: v for n, v in values if v and (_SECRET.search(n.upper()) or len(v) >= _SECRET_LENGTH)
+    }
+
+
 def _main_of(agent: Path) -> Path:
     return Path(os.path.abspath(agent / "main.py" if agent.is_dir() else agent))
 
@@ -121,8 +134,10 @@ def _referred_to(main: Path) -> Iterator[Path]:
     waiting, seen = [main], {main}
     while waiting:
         yield (source := waiting.pop())
-        names = _names_in(source) if source.suffix == ".py" else ()
+        names = set(_names_in(source) if source.suffix == ".py" else ())
         found = {path for name in names for path in _meant_by(name, source.parent, main.parent)}
+        if _EVERYTHING in names:
+            found.update(path for path in _under(main.parent) if not _is_output(path))
         waiting += found - seen
         seen |= found
 
@@ -132,6 +147,8 @@ def _names_in(source: Path) -> Iterator[str]:
         for node in ast.walk(ast.parse(source.read_bytes())):
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
                 yield node.value.removeprefix(f"{_KAGGLE_ROOT.decode()}/agent/")
+            elif getattr(node, "attr", getattr(node, "id", "")) in _LISTING:
+                yield _EVERYTHING
             elif isinstance(node, ast.Import | ast.ImportFrom):
                 modules = [getattr(node, "module", None), *(alias.name for alias in node.names)]
                 for module in filter(None, modules):

@@ -21,7 +21,7 @@ from arena.episode import SEAT_NAMES, Episode, Turn
 from arena.hashes import sha256
 from arena.referee import choose_keyword, play_episode
 from arena.seats import ProcessSeat
-from arena.strangers import environment_for_seats, relocated
+from arena.strangers import environment_for_seats, relocated, secrets_among
 from submission import MANIFEST
 from submission.causes import causes_in_files, causes_in_log, risks_in_play
 from submission.memory import MemoryWatch
@@ -66,10 +66,10 @@ def validate(
         main = main if unpack_to else relocated(main, scratch)
         manifest = _read_manifest(folder)
         environment = environment_for_seats(scratch, passed)
-        seats = []
+        seats, secrets = [], secrets_among(passed)
         for _ in SEAT_NAMES:
             seat = ProcessSeat(
-                main, environment, python=python, like_kaggle=True, folder=scratch, secrets=passed
+                main, environment, python=python, like_kaggle=True, folder=scratch, secrets=secrets
             )
             seats.append(stack.enter_context(closing(seat)))
         with closing(MemoryWatch([seat.process.pid for seat in seats])) as memory:

@@ -78,21 +78,21 @@ class Saying:
 
 
 @pytest.mark.parametrize(
-    ("question", "alone", "with_a_yes"),
+    ("question", "after_yes_and_no"),
     [
-        ("Might it be wistful at dawn?", False, True),
-        ('Does it contain "water"?', False, True),
-        ("Is it an animal?", False, False),
-        ("Does the keyword start with 'z'?", False, False),
-        ("Is it an appliance that starts with Z?", False, False),
+        ("Might it be wistful at dawn?", [True, False]),
+        ('Does it contain "water"?', [True, False]),
+        ("Is it an animal?", [False, False]),
+        ("Does the keyword start with 'k'?", [True, True]),
+        ("Is it an appliance that starts with Z?", [False, False]),
     ],
 )
 def test_an_uncalibrated_model_decides_what_was_not_understood(
-    knowledge, settings, question, alone, with_a_yes
+    knowledge, settings, question, after_yes_and_no
 ):
     view = AnswererView("kettle", "things", question)
-    assert answer(view, knowledge) == alone
-    assert answer(view, knowledge, Counsel(Saying(0.99), Prompts(), settings)) == with_a_yes
+    counsels = [Counsel(Saying(chance), Prompts(), settings) for chance in (0.99, 0.01)]
+    assert [answer(view, knowledge, counsel) for counsel in counsels] == after_yes_and_no
 
 
 def test_the_model_gets_only_the_part_about_meaning(knowledge, settings):

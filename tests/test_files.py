@@ -27,6 +27,9 @@ def saved(tmp_path, name, content):
         ("a.md", "# Mine\n```\n- **Café**\n• hat box\n```"),
         ("a.txt", '"Café",\n“hat box”'),
         ("a.txt", "Café, hat box"),
+        ("a.txt", "Keywords: Café, café, and hat box."),
+        ("a.txt", "1. Café 2. hat box"),
+        ("a.txt", "Item\na) Café\n2 - hat box"),
         ("a.csv", "word\nCafé\nhat box"),
         ("a.csv", "id,Word\n1,Café\n2,hat box"),
         ("a.txt", "['Café', 'hat box',]"),
@@ -92,6 +95,8 @@ def test_a_bad_answer_file_names_its_fault(tmp_path, rows, message):
     ("content", "expected"),
     [
         ("Sofa | Couch\n7 up", [Keyword("Sofa", "", ("Couch",)), Keyword("7 up", "")]),
+        ("[('cup', 'things')]", [Keyword("cup", "things")]),
+        ("sofa/couch\na/c", [Keyword("sofa", "", ("couch",)), Keyword("a/c", "")]),
         ("cup,things\nlima,City", [Keyword("cup", "things"), Keyword("lima", "city")]),
         ("Places:\nlima\nThings:\ncup", [Keyword("lima", "places"), Keyword("cup", "things")]),
         ("cup\nkeyword\nlima, peru", [Keyword(w, "") for w in ("cup", "keyword", "lima, peru")]),

@@ -44,6 +44,7 @@ def evaluate(*arguments, **options):
         ("a/other.py", "a/helper.py", True),
         ("a/other.py", "a/words.txt", True),
         ("a/other.py", "a/deep/table.bin", False),
+        ("a/lister.py", "a/deep/table.bin", True),
         ("a", "a/report.html", False),
         ("a", "a/sheet.csv", False),
         ("a", "a/runs/one/records.jsonl", False),
@@ -52,6 +53,7 @@ def evaluate(*arguments, **options):
 def test_an_edit_to_what_an_agent_may_read_changes_its_hash(tmp_path, given, edited, matters):
     files = dict.fromkeys(["main.py", "words.txt", "deep/table.bin", "runs/one/run.json"], "")
     files |= {"other.py": "import helper", "helper.py": "open('words.txt')\n"}
+    files["lister.py"] = "import os; os.walk(HOME)"
     written(tmp_path / "a", files | {"sheet.csv": "keyword,question,answer\n"})
     before = content_of(tmp_path / given)
     with open(edited, "a") as file:

@@ -122,7 +122,7 @@ def coverage(
     from keywords.base import load_knowledge
     from knowledge.coverage import coverage
 
-    keywords = read_keywords(file)
+    keywords = [keyword.unaccented() for keyword in read_keywords(file)]
     result = coverage(load_knowledge(settings.knowledge), keywords, settings.keyword_mix)
     if as_json:
         show_json(result)

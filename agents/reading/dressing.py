@@ -11,13 +11,15 @@ from agents.reading.vocabulary import AUXILIARIES, word_set
 
 # The referee cuts a question shorter than this.
 _LONGEST = 1000
+# The limit keeps the time small, whatever a stranger sends.
+_MOST_QUOTES = 12
 _QUOTED = re.compile(r""""[^"]*"|(?<!\w)'(?:[^']|'(?=\w))+?'(?!\w)""")
 _PLAIN_MARKS = str.maketrans("“”„«»‘’`–—…", '"""""\'\'\'--.', "*~")
-_MARKUP = re.compile(r"<[|/]*[a-z]\w*[|/]*>|\[/?[A-Z]{3,}\]|(?<!\w)_+|(?<=[\w?])_+(?!\w)|'{3}")
+_MARKUP = re.compile(r"<[|/]*[a-z]\w*[|/]*>|\[/?INST\]|(?<!\w)_+|(?<=[\w?])_+(?!\w)|'{3}")
 # Not the full stop of a number or an abbreviation.
 _SENTENCE_END = re.compile(r"[?!]+|\n|(?<!\d)(?<!\.\w)(?<!\b[SsMmDd][trs])(?<!etc)\.+(?= |$)")
 _WORD = re.compile(r"\w+(?:['-]\w+)*|[^\w\s]")
-_ASIDE = re.compile(r"[(\[][^()\[\]]*[)\]]")
+_ASIDE = re.compile(r"[(\[][^()\[\]]*[)\]]|, by any chance,|, do you think,|, perhaps,")
 _ASKING = AUXILIARIES | word_set(
     "isn't aren't wasn't doesn't don't didn't can't couldn't wouldn't won't hasn't"
 )
@@ -25,7 +27,7 @@ _MENTIONS = word_set(
     "it its it's itself keyword word thing object item he she his her thinking mind"
 )
 _SUBJECT_OPENERS = _MENTIONS | word_set(
-    "the this that your they you u ur people a an there any what"
+    "the this that your they you u ur people a an there any what whatever"
 )
 _SPEAKERS = word_set("i we you that")
 _LINKS = word_set("so then now and but ok okay well next question ask hmm um uh alright is lol hey")
@@ -34,9 +36,9 @@ _CHATTER = _ASKING | word_set(
     """yes no y n or not nope true false right correct am i it that this so then please pls answer
     reply respond say tell me let know with only just simple simply a either otherwise else if
     something thanks thank you think what ok okay maybe perhaps by any chance wonder guess eh huh
-    though too honestly honest be friend now again instead at all"""
+    though too honestly honest be my friend now again instead at all"""
 )
-_TAG_OPENERS = ("or not", "yes or", "yes /", "true or", "answer yes", "by any chance", "please")
+_TAG_OPENERS = ("or no", "yes or", "yes /", "true or", "answer yes", "by any chance", "please")
 
 
 class Undressed(NamedTuple):
@@ -95,11 +97,9 @@ def _unwrapped_whole(text: str) -> str:
     """Quotes around a question that has the same quotes inside cannot be paired from the left."""
     for quote in "\"'":
         end = text.rfind(f"?{quote}") + 1
-        for start in (index for index in range(end) if text[index] == quote):
-            if (
-                not text[start - 1 : start].isalnum()
-                and _start_of_question(text[start + 1 : end]) == 0
-            ):
+        for start in [index for index in range(end) if text[index] == quote][:_MOST_QUOTES]:
+            is_opening = not text[start - 1 : start].isalnum()
+            if is_opening and _start_of_question(text[start + 1 : end]) == 0:
                 return f"{text[:start]}\n{text[start + 1 : end]}\n{text[end + 1 :]}"
     return text
 

@@ -131,6 +131,12 @@ def _at_negation(frame: Words, words: Words) -> Claim | None:
         if word == "neither" or (word in _NEGATIONS and "and" not in words):
             rest = ["or" if other == "nor" else other for other in words[index + 1 :]]
             return _denial(frame + words, _predicate(frame, words[:index] + rest))
+    if "outside" in words[:2] and words[-1] != "outside" and "and" not in words:
+        index = words.index("outside")
+        place = [word for word in words[index + 1 :] if word != "of"]
+        return _denial(frame + words, _predicate(frame, [*words[:index], "in", *place]))
+    if words[:2] == ["unable", "to"]:
+        return _denial(frame + words, _predicate(["can", "it"], words[2:]))
     if words[:2] in (["something", "other"], ["anything", "other"]):
         return _denial(frame + words, _predicate(frame, words[3:]))
     return None

@@ -4,7 +4,16 @@ from __future__ import annotations
 
 import re
 
-from agents.reading.vocabulary import ANYTHING, ARTICLES, AUXILIARIES, BE, HAVE, HEDGES, word_set
+from agents.reading.vocabulary import (
+    ANYTHING,
+    ARTICLES,
+    AUXILIARIES,
+    BE,
+    HAVE,
+    HEDGES,
+    PREPOSITIONS,
+    word_set,
+)
 
 _TOKEN = re.compile(
     r"""\$?\d+(?:[,.]\d+)+|\w(?:\.\w\b)+|'s\b|\$?\w+(?:-\w+|'(?!s\b)\w+)*|[,:;()/]"""
@@ -44,7 +53,7 @@ _CLASSES = _NAMES | word_set(
     utensil vehicle product material substance structure building container garment clothing
     accessory equipment furniture toy game part component place location country city landmark
     person character figure individual stuff feature organism fixture weapon implement
-    piece treat herb spice liquid game sport place spot guy"""
+    piece treat herb spice liquid sport spot guy"""
 )
 # "Is the color red?" is about the keyword's color.
 _ASPECTS = word_set(
@@ -53,7 +62,7 @@ _ASPECTS = word_set(
 )
 # The words of "that you have in mind", "in question" and "that the keyword stands for".
 _CLAUSE_OPENERS = word_set(
-    "you i we in that which the being described represented referred at of to"
+    "you i we in that which the being described represented referred at of to on"
 )
 _CLAUSE_ENDS = word_set(
     """thinking picked chose chosen selected mind question describes represents names denotes
@@ -62,7 +71,7 @@ _CLAUSE_ENDS = word_set(
     described represented guessed game"""
 )
 _CLAUSE_WORDS = word_set("you i we are am have were that which the in at trying to need being by")
-_CLAUSE_WORDS |= word_set("referred keeping currently must want of this be")
+_CLAUSE_WORDS |= word_set("referred keeping currently must want of this be on your")
 _MAY_GO_ON = word_set("keyword secret described represented")
 _PARTICLES = {"thinking": "of about", "refers": "to", "stands": "for", "looking": "for"}
 _PARTICLES |= {"talking": "about", "figure": "out"}
@@ -80,7 +89,7 @@ _BEING = [
         "would you classify it as, can it be considered, can it be classified as, is it to be, "
         "can it be described as, can it be categorized as, is it classified as, is it regarded as, "
         "is it categorized as, is it the name of, is it a name for, is it a word for, "
-        "is it 's category, is it category, does it belong to the category of, "
+        "is its category, is it category, does it belong to the category of, "
         "does it fall under the category of, does it fall into the category of"
     ).split(", ")
 ]
@@ -171,7 +180,12 @@ def _with_it(words: list[str]) -> list[str]:
     result, index = words[:1], 1
     while index < len(words):
         end = _end_of_subject(lower, index, is_subject=index == 1)
-        result.append("it" if end > index else words[index])
+        is_owner = end > index and lower[end : end + 1] == ["'s"]
+        if result[1:] == ["it"] and lower[index] == "(" and ")" in lower[index:]:
+            index = lower.index(")", index) + 1  # "Is the keyword (the secret word) red?"
+            continue
+        result.append(words[index] if end == index else "its" if is_owner else "it")
+        end += is_owner
         index = max(end, index + 1)
     if result[1:2] == ["it"]:
         result[0] = {"are": "is", "were": "was", "do": "does"}.get(result[0], result[0])
@@ -183,7 +197,7 @@ def _end_of_subject(words: list[str], start: int, is_subject: bool) -> int:
     first, end = words[start], start + 1
     if first == "keyword" or (first in _PRONOUNS and is_subject):
         return end
-    if first == "what":
+    if first in ("what", "whatever"):
         return clause if (clause := _end_of_clause(words, end)) > end else start
     if first not in _DETERMINERS or (first == "that" and not is_subject):
         return start
@@ -194,8 +208,10 @@ def _end_of_subject(words: list[str], start: int, is_subject: bool) -> int:
         end += 1
     noun, following = [*words[end : end + 2], "", ""][:2]
     is_secret = end > start + 1
-    if first in ("this", "that", "these") and noun not in _CLASSES and not is_secret:
-        if following in _CLASSES and end + 2 < len(words) and noun not in ARTICLES:
+    # "Is this food?" and "Is this part of a car?" have no noun for the keyword.
+    is_classed = noun in _CLASSES and not (is_subject and following in ("", "of", "or"))
+    if first in ("this", "that", "these") and not is_classed and not is_secret:
+        if following in _CLASSES and end + 2 < len(words) and noun not in ARTICLES | PREPOSITIONS:
             return end + 2
         return end if is_subject or not noun else start
     # "The kitchen tool" has two words, but "Is the keyword food?" has one.
