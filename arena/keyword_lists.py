@@ -19,7 +19,9 @@ _TITLES = (*HEADERS, "name", "names", "things", "places", "people")
 _LABEL = re.compile(rf"^({'|'.join(_TITLES)}):\s+(?=\S)", re.IGNORECASE)
 _NEXT_NUMBER = re.compile(r",? \d{1,3}[.)] (?=\S)")
 _MARK = re.compile(
-    r"^([-*+•·◦▪‣–—>]\s+(\[[ xX]?\]\s+)?|•|\(?\d{1,6}([.):]\s+|\s+[-–—]\s+|[.)](?=[^\W\d]{2}))|\(?[a-z]\)\s+)"
+    r"[-*+•·◦▪‣–—>]\s+(\[[ xX]?\]\s+)?|•"  # A bullet, perhaps with a box to tick.
+    r"|\(?\d{1,6}([.):]\s+|\s+[-–—]\s+|[.)](?=[^\W\d]{2}))"  # A number.
+    r"|\(?[a-z]\)\s+"  # A letter.
 )
 _NUMBER = re.compile(r"(\d+)[\s,;]+(?=\S)")
 _RULE = re.compile(r"[-=_*`~]{3,}\w*")
