@@ -7,6 +7,18 @@ from agents.settings import load_settings
 from keywords.base import load_knowledge
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A worker takes a file at a time, the slowest first. Only one builds the real archive."""
+
+    def group(item):
+        return "archive" if "small_archive" in item.fixturenames else item.path.stem
+
+    items.sort(key=lambda item: group(item) not in ("archive", "test_notebooks"))
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(group(item)))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
     """Downloads are kept, but no test sees an earlier run's calibrations or judgements."""

@@ -71,9 +71,8 @@ def test_lessons_are_plays_own_prompts_and_split_by_keyword(settings, small_mode
     answers = [lesson.completion for lesson in training if lesson.completion in ("yes", "no")]
     assert answers.count("yes") == answers.count("no") > 300
     openings = {lesson.prompt[:20] for lesson in training}
-    assert openings == {
-        Prompts().path(name).read_text()[:20] for name in EXAMPLES.keys() - {"method"}
-    }
+    taught = EXAMPLES.keys() - {"method", "partner"}
+    assert openings == {Prompts().path(name).read_text()[:20] for name in taught}
     prompt, completion = Packer(small_model.tokenizer).encode(training[0])
     assert [prompt] == small_model.encode([training[0].prompt])
     assert small_model.tokenizer.decode(completion) == "yes<|im_end|>"
