@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from scipy.linalg import block_diag
 
 from agents.meaning import Meanings, network
 from agents.meaning.evidence import Hidden
@@ -27,6 +28,8 @@ _WIDTH, _PASSES, _BATCH, _RATE, _DECAY = 96, 12, 256, 0.004, 1.0
 # Beside a game's answer, which counts 1. Written yeses are typical ones, and without more weight
 # the network says no to the rest. Chosen by the scores on those games and on people's answers.
 _WRITTEN_WEIGHTS = {True: 0.75, False: 0.22}
+# One network's score varies by half a point with its seed.
+_NETWORKS = 4
 # The share of answers that are wrong, or that were misread.
 _SLIPS = 0.01
 # One game in so many.
@@ -64,7 +67,8 @@ def answerer_arrays(knowledge: KnowledgeBase, embed: Embedder) -> dict[str, Arra
         *from_the_sketches(knowledge, meanings),
         *from_the_bank(knowledge, meanings),
     ]
-    weights = fit([case for case in cases if case and case.weighed])
+    usable = [case for case in cases if case and case.weighed]
+    weights = _averaged([fit(usable, seed) for seed in range(_NETWORKS)])
     return arrays | weights | {"sample_features": sample_features(meanings)}
 
 
@@ -92,7 +96,7 @@ def case_of(example: Example, meanings: Meanings, hidden: Hidden | None = None) 
     return case
 
 
-def fit(cases: Sequence[Case]) -> dict[str, Array]:
+def fit(cases: Sequence[Case], seed: int) -> dict[str, Array]:
     """By expectation-maximisation: each pass shares out the blame for a no among the parts."""
     rows = [features for case in cases for features in case.weighed.values()]
     claims, words = (np.array(part) for part in zip(*rows, strict=True))
@@ -102,7 +106,7 @@ def fit(cases: Sequence[Case]) -> dict[str, Array]:
     )
     importance = torch.tensor([case.weight for case in cases for _ in case.weighed])
 
-    torch.manual_seed(0)
+    torch.manual_seed(seed)
     weights = _first_weights(claims.shape[-1], words.shape[-1])
     optimizer = torch.optim.AdamW(weights.values(), weight_decay=_DECAY)
     steps = _PASSES * -(-len(rows) // _BATCH)
@@ -123,6 +127,17 @@ def fit(cases: Sequence[Case]) -> dict[str, Array]:
     arrays = {name: tensor.detach().numpy() for name, tensor in weights.items()}
     arrays |= {name: scalers.claim @ arrays[name] for name in ("context", "claim", "direct")}
     return arrays | {"word": scalers.words @ arrays["word"]}
+
+
+def _averaged(networks: list[dict[str, Array]]) -> dict[str, Array]:
+    """One wide network that holds these side by side, and gives the mean of their log-odds."""
+    each = {name: [weights[name] for weights in networks] for name in networks[0]}
+    return {
+        **{name: np.hstack(each[name]) for name in ("context", "word", "claim")},
+        **{name: block_diag(*each[name]) for name in ("sum", "mean")},
+        "output": np.hstack(each["output"]) / len(networks),
+        "direct": np.mean(each["direct"], axis=0),
+    }
 
 
 def _truths(case: Case, chances: Iterator[float]) -> list[float]:

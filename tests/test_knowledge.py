@@ -7,12 +7,11 @@ from helpers import read_archive, run_twentyq
 
 from agents.answerer import answer
 from agents.meaning import meanings_of
-from agents.meaning.index import index_arrays
 from agents.rules import AnswererView
 from keywords import KnowledgeError
 from keywords.base import FOLDER, load_knowledge
 from keywords.facts import load_facts
-from knowledge.evidence import sample_features
+from knowledge.evidence import index_of_questions, sample_features
 from knowledge.label import cells_to_label, label
 from knowledge.source import SOURCE, SourceError, digest, read_source
 from prompts import Prompts
@@ -43,9 +42,9 @@ def test_the_arrays_are_built_by_the_current_code(knowledge):
     assert stored.shape == now.shape, advice
     # Another CPU may round a near tie between two neighbours the other way.
     assert (~np.isclose(stored, now, atol=0.02, rtol=0.01)).any(axis=1).mean() < 0.02, advice
-    index = index_arrays("wording", knowledge.lines("wordings"), knowledge.encode)
-    assert (index["wording_roles"] == knowledge.arrays["wording_roles"]).all(), advice
-    assert abs(index["wording_vectors"] - knowledge.arrays["wording_vectors"]).max() <= 1, advice
+    for name, array in index_of_questions(knowledge).items():
+        assert array.shape == knowledge.arrays[name].shape, advice
+        assert abs(array - knowledge.arrays[name]).max() <= name.endswith("vectors"), advice
 
 
 def test_the_source_has_no_mistakes_and_its_full_size(knowledge):
