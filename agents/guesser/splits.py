@@ -98,7 +98,8 @@ def _halves(
     entries = tuple(entry for entry, _ in ranked)
     half = 1 + sum(total < 0.5 for total in accumulate(chance for _, chance in ranked))
     ends = accumulate(len(f"{entry}, ") for entry in entries)
-    half = min(half, sum(end <= MAX_QUESTION - len(worded(predicate(()), False)) for end in ends))
+    room = MAX_QUESTION - len(worded(predicate(()), has_rules=False))
+    half = min(half, sum(end <= room for end in ends))
     lengths = sorted({half - 1, half, min(half, _SHORT_LIST)} - {-1, 0})
     return [predicate(entries[:length]) for length in lengths]
 
