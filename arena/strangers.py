@@ -33,6 +33,8 @@ _SECRET_LENGTH = 16
 # Code that calls one of these may read any file in its folder.
 _LISTING = ("glob", "iglob", "rglob", "listdir", "scandir", "iterdir", "walk")
 _EVERYTHING = "\0"
+# Code that lies deeper is a vendored library, whose thousands of files are not worth parsing.
+_OWN_DEPTH = 2
 
 
 def find_main(agent: Path, scratch: Path) -> Path:
@@ -134,7 +136,8 @@ def _referred_to(main: Path) -> Iterator[Path]:
     waiting, seen = [main], {main}
     while waiting:
         yield (source := waiting.pop())
-        names = set(_names_in(source) if source.suffix == ".py" else ())
+        is_own_code = source.suffix == ".py" and main.parent in source.parents[:_OWN_DEPTH]
+        names = set(_names_in(source) if is_own_code else ())
         found = {path for name in names for path in _meant_by(name, source.parent, main.parent)}
         if _EVERYTHING in names:
             found.update(path for path in _under(main.parent) if not _is_output(path))
