@@ -4,39 +4,23 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
 import numpy as np
 from wordfreq import top_n_list
 
 from keywords.base import as_lines
 from keywords.encoder import unit
-from keywords.facts import Entry, entry_key, stem, stems
+from keywords.facts import Entry, stem, stems
 from keywords.words import Array
 from knowledge.distil import DIMENSIONS, small_integers
 from knowledge.embedding import Embedder
-from knowledge.source import SOURCE, SourceError, numbered_lines
+from knowledge.entries import read_entries
 
 # Besides those of the facts and the questions, so that few real words are taken for misspellings.
 _COMMON_WORDS = 25_000
 # The most stems that count as one stem's synonyms, and their least cosine with it. Chosen.
 _SYNONYMS, _SYNONYMOUS = 4, 0.6
-
-
-def read_entries() -> dict[str, str]:
-    """The line for each key. A file's name begins with its category."""
-    return dict(entry for path in sorted(SOURCE.glob("facts/*.txt")) for entry in _entries(path))
-
-
-def _entries(path: Path) -> Iterator[tuple[str, str]]:
-    for where, line in numbered_lines(path):
-        try:
-            name = Entry.of(line).name
-        except ValueError as error:
-            expected = "name | size weight price year | kinds | facts"
-            raise SourceError(f'{where}: expected "{expected}"') from error
-        yield entry_key(name, path.stem.partition("-")[0]), line
 
 
 def facts_arrays(questions: Sequence[str], embed: Embedder) -> dict[str, Array]:

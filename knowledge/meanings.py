@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from keywords.facts import Entry, entry_key
 from knowledge.embedding import Embedder
-from knowledge.facts import read_entries
+from knowledge.entries import read_entries
 from knowledge.source import Labels, Member, Source
 from knowledge.wordnet import CONCRETE, LOCATION, PERSON, Synset, WordNet
 
