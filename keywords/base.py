@@ -139,6 +139,12 @@ class KnowledgeBase:
         return [self._headings[heading] for heading in headings[meanings == meaning]]
 
     @cached_property
+    def usual(self) -> Array:
+        """[question]: the overall share of yes."""
+        row: Array = self.answers(np.array([UNKNOWN]))[0]
+        return row
+
+    @cached_property
     def encode(self) -> Encoder:
         return Encoder(self.lines("pieces"), self.arrays["piece_vectors"])
 

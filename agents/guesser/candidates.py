@@ -20,7 +20,7 @@ import numpy as np
 from agents.guesser.forms import ABOUT_THE_KEYWORD, Form, form_of
 from agents.guesser.partners import Partners
 from agents.rules import Round
-from keywords.base import UNKNOWN, KnowledgeBase
+from keywords.base import KnowledgeBase
 from keywords.matching import accepted_keys
 from keywords.words import Array, Words, largest
 
@@ -125,7 +125,7 @@ class Candidates:
         """P(yes) for each word and each of the bank's questions."""
         table = knowledge.answers(self.meanings)
         unlisted = self.likeness < 1
-        usual = knowledge.answers(np.array([UNKNOWN]))
+        usual = knowledge.usual
         table[unlisted] = usual + self.likeness[unlisted, None] * (table[unlisted] - usual)
         return table
 

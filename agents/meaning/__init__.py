@@ -7,8 +7,6 @@ from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from typing import Literal, NamedTuple
 
-import numpy as np
-
 from agents.meaning import network
 from agents.meaning.bank import Bank
 from agents.meaning.evidence import Evidence
@@ -16,7 +14,7 @@ from agents.meaning.known import Known
 from agents.meaning.rules import SURE, ruling
 from agents.reading.claims import Claim
 from agents.reading.reader import Reading
-from keywords.base import UNKNOWN, KnowledgeBase, logit, sigmoid
+from keywords.base import KnowledgeBase, logit, sigmoid
 from keywords.facts import Facts, load_facts
 from keywords.matching import is_match, plain
 
@@ -40,6 +38,7 @@ class Meanings:
         self._knowledge, self._own_facts = knowledge, facts
         self.bank = Bank(knowledge)
         self.known = lru_cache(64)(self._known)
+        self._respelt = lru_cache(4096)(self._respelt_word)
 
     def opinion(self, keyword: str, category: str, reading: Reading) -> Opinion:
         """On the part that is about meaning. The degree is that of its least understood claim."""
@@ -97,13 +96,13 @@ class Meanings:
             category = "people" if category in ("person", "people") else "things"
         return Known(keyword, category, self._knowledge, self._facts)
 
-    def _respelt(self, word: str) -> str:
+    def _respelt_word(self, word: str) -> str:
         corrected = self._facts.corrected(word)
         return corrected if corrected == word or self._knowledge.find(word) is None else word
 
     def _from_the_table(self, known: Known, column: int) -> float:
         # Guessers ask what splits their candidates, so a rare yes is less rare when asked.
-        usual = self._knowledge.answers(np.array([UNKNOWN]))[0, column]
+        usual = self._knowledge.usual[column]
         return float(sigmoid(logit(known.answers[column]) - 0.5 * logit(usual).clip(max=0)))
 
     def _weighed(self, known: Known, claim: Claim, examples: tuple[str, ...]) -> float:

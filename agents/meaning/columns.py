@@ -14,9 +14,6 @@ from agents.reading.reader import read
 from keywords.base import KnowledgeBase
 from keywords.words import Array
 
-# The ids of the bank's questions that tell a keyword's category.
-_CATEGORY_IDS = {"places": "place", "people": "person"}
-
 
 def answers_to(knowledge: KnowledgeBase, question: str) -> Array | None:
     """[meaning]: the chance of a yes. None unless each part of it is a question of the bank."""
@@ -37,7 +34,7 @@ def _fill(knowledge: KnowledgeBase, claim: Claim, known: dict[Claim, Any]) -> bo
         known[claim] = _column(knowledge, match.column, match.agrees)
     elif category := CATEGORY_NOUNS.get(noun_asked(claim.text)):
         ids = knowledge.lines("question_ids")
-        places, people = (knowledge.answers_to(ids.index(i)) for i in _CATEGORY_IDS.values())
+        places, people = (knowledge.answers_to(ids.index(i)) for i in ("place", "person"))
         things = (1 - places) * (1 - people)
         known[claim] = {"things": things, "places": places, "people": people}[category]
     else:

@@ -38,7 +38,7 @@ class Evidence:
         self._knowledge, self._facts, self._bank = knowledge, facts, bank
         self._columns = knowledge.arrays["wording_questions"]
         self._signs = knowledge.arrays["wording_signs"]
-        self._usual = knowledge.answers(np.array([UNKNOWN]))[0]
+        self._usual = knowledge.usual
         self._sketches = Sketches(knowledge, self._usual)
         self._spread = np.sqrt(self._usual * (1 - self._usual) + 0.02)
         self._contexts = lru_cache(64)(self._context_vectors)

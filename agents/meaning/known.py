@@ -33,7 +33,7 @@ class Known:
 
     @cached_property
     def answers(self) -> Array:
-        usual, own = self.knowledge.answers(np.array([UNKNOWN, self.meaning[0]]))
+        usual, own = self.knowledge.usual, self.knowledge.answers(np.array([self.meaning[0]]))[0]
         answers: Array = own if self.meaning[1] else usual + LIKENESS * (own - usual)
         return answers
 

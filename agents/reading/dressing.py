@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -52,6 +53,7 @@ class Undressed(NamedTuple):
     """The sentences after."""
 
 
+@lru_cache(maxsize=1024)
 def undress(text: str) -> Undressed:
     sentences = [s for s in _sentences(_without_marks(text)) if not _is_chatter(s)] or [""]
     chosen = max(range(len(sentences)), key=lambda index: (_rank(sentences[index]), index))
