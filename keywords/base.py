@@ -41,6 +41,12 @@ class KnowledgeBase:
         self.meanings = arrays["meanings"].astype(np.intp)
         self.stems = arrays["stems"]
         self.questions = self.lines("questions")
+        self.retired = arrays.get("retired", np.zeros(0, np.int32))
+        """The columns that the guesser does not ask."""
+        self.stem_meanings = arrays.get("stem_meanings", np.full(len(self.stems), UNKNOWN))
+        """For each stem, the meaning of its word."""
+        self.carried = arrays.get("carried", np.zeros(len(self.questions), np.float32))
+        """[question]: how far a modifier's yes carries over to its compounds."""
         self.labelled = len(arrays["labelled"])
         self._levels = sigmoid(np.arange(256).astype(np.int8).astype(np.float32) * LOGIT_STEP)
         self._labelled = arrays["labelled"].view(np.uint8)
@@ -109,7 +115,14 @@ class KnowledgeBase:
         nearness = self.vectors @ (vector + 0.5 * self.encode(head))
         written = self._by_head.get(head.lower().removesuffix("s"), [])
         nearness[written] += 0.35
+        # Or a "boom vang" would be taken for a person with a name like it.
+        nearness[self._categories != CATEGORIES.index(category or "things")] = -np.inf
         return int(nearness.argmax()), False
+
+    def chances(self, text: str) -> dict[str, float]:
+        """For each question, the chance of a yes about this word, or else the nearest listed."""
+        row = self.answers(np.array([self.meaning_of(text)[0]]))[0]
+        return dict(zip(self.questions, row.tolist(), strict=True))
 
     def category_of(self, text: str) -> str:
         word = self.find(text)
@@ -156,6 +169,13 @@ class KnowledgeBase:
     def _extended(self, rows: Array | slice, questions: int | slice) -> Array:
         weights, bias = self.arrays["loadings"][:, questions], self.arrays["bias"][questions]
         return sigmoid(self._factors[rows] @ weights + bias)
+
+    @cached_property
+    def _categories(self) -> Array:
+        """Of each written meaning."""
+        categories = np.zeros(self.meanings.max() + 1, np.int8)
+        categories[self.meanings] = self.arrays["categories"]
+        return categories[: len(self.vectors)]
 
     @cached_property
     def _by_head(self) -> dict[str, list[int]]:

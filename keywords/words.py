@@ -58,6 +58,13 @@ class Words:
         """As code points."""
         return self.texts.astype("U1").view(np.uint32)
 
+    @cached_property
+    def last_initials(self) -> Array:
+        """Of each one's last word, as code points."""
+        numbers, of_each = self._last_words
+        initials: Array = np.array(list(numbers), "U1").view(np.uint32)[of_each]
+        return initials
+
     def ends_in(self, last_words: Iterable[str]) -> Array:
         """Whether each one's last word is among these, in the singular or the plural."""
         numbers, of_each = self._last_words

@@ -8,20 +8,21 @@ from pathlib import Path
 
 import numpy as np
 
+from arena import Track, untracked
 from arena.cache import cache_file
 from keywords.base import CATEGORIES, FILES, FORMAT, UNKNOWN, KnowledgeBase, as_lines
 from keywords.facts import FILE as FACTS
 from keywords.matching import key_of
 from keywords.words import Array
-from knowledge.compounds import Tail, fit_tail
+from knowledge.compounds import Tail, fit_tail, modifier_arrays
 from knowledge.distil import distil
+from knowledge.draft import read_draft
 from knowledge.embedding import Embedder
 from knowledge.evidence import answerer_arrays, index_of_questions
-from knowledge.label import add_model_labels
-from knowledge.meanings import Meaning, wordnet_meanings, written_meanings
+from knowledge.meanings import Meaning, wordnet_meanings
 from knowledge.prior import COMPOUND_SHARE, Form, weighted_forms
-from knowledge.source import SOURCE, Source, digest, read_source
-from knowledge.table import answer_table
+from knowledge.source import SOURCE, Source, SourceError, digest
+from knowledge.table import fit_table
 from knowledge.wordnet import WordNet, read_wordnet
 
 
@@ -30,22 +31,26 @@ def build(
     own: Path | None = None,
     wordnet_folder: Path | None = None,
     say: Callable[[str], None] = lambda step: None,
+    track: Track = untracked,
 ) -> None:
     """`own` is a user's folder, whose keywords, questions and labels join the project's."""
     folders = [SOURCE, *([own] if own else [])]
-    source, wordnet = read_source(folders), read_wordnet(wordnet_folder)
+    wordnet, embed = read_wordnet(wordnet_folder), Embedder(cache_file("embeddings.npz"), track)
     say("Joining the keywords to WordNet")
-    embed = Embedder(cache_file("embeddings.npz"))
-    written = written_meanings(source, wordnet, embed)
-    unlabelled = source.questions.keys() - {name for meaning in written for name in meaning.labels}
-    if own:
-        add_model_labels(own, written, source, unlabelled)
-    written.sort(key=lambda meaning: not meaning.labels)
+    draft = read_draft(folders, wordnet, embed)
+    if unanswered := [list(draft.source.questions)[c] for c in draft.labels.unanswered()]:
+        raise SourceError(
+            f"Nothing answers the question {unanswered[0]}. Put a `yes:` line below it, or run "
+            "`twentyq knowledge label`."
+        )
+    written = draft.meanings
     meanings = written + wordnet_meanings(wordnet, written)
 
-    say("Extending the labels")
-    labelled, extended = answer_table(meanings, list(source.questions), unlabelled, embed)
-    labelled |= _questions(source) | _context(meanings, wordnet)
+    say("Completing the table")
+    table = fit_table(meanings, draft.labels, embed, track)
+    is_thing = np.array([meaning.category == "things" for meaning in written[: draft.labelled]])
+    labelled, extended = table.arrays(is_thing)
+    labelled |= _questions(draft.source) | _context(meanings, wordnet)
     say("Weighing the vocabulary")
     forms = weighted_forms(meanings, embed([meaning.name for meaning in meanings]))
     vocabulary = _vocabulary(forms, fit_tail(forms, len(written), embed))
@@ -53,6 +58,7 @@ def build(
     texts = [text for meaning in meanings for text in (meaning.name, meaning.description)]
     encoder = distil(texts, [meaning.description for meaning in written], embed)
     knowledge = KnowledgeBase(vocabulary | labelled | extended | encoder)
+    vocabulary |= modifier_arrays(knowledge)
     encoder |= index_of_questions(knowledge)
     files = dict(zip(FILES, (vocabulary, labelled, extended, encoder), strict=True))
     # The answerer's own file serves every knowledge base, so a user's build leaves it alone.
@@ -98,6 +104,7 @@ def _questions(source: Source) -> dict[str, Array]:
     return {
         "questions": as_lines(texts[: len(columns)]),
         "question_ids": as_lines(columns),
+        "retired": np.array([columns[name] for name in source.retired], dtype=np.int32),
         "wordings": as_lines(texts),
         "wording_questions": np.array([columns[name] for name in names]),
         "wording_signs": np.where(same, 1, -1),

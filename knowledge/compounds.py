@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import torch
 from torch import nn
 
+from keywords.base import UNKNOWN, KnowledgeBase
 from keywords.words import Array
 from knowledge.embedding import Embedder
 from knowledge.prior import Form
@@ -16,6 +18,7 @@ from knowledge.prior import Form
 _MODIFIERS, _HEADS, _RANK = 12000, 3000, 48
 # A word that stands alone may still enter a compound, though less readily.
 _ALONE = 0.12
+_EXAMPLES = 20_000
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,34 @@ def fit_tail(forms: list[Form], written: int, embed: Embedder) -> Tail:
     ]
     vectors = _fit_affinity(embed(list(modifiers)), embed(list(heads)), log_weights, seen)
     return Tail(modifiers, list(heads), [typical[head] for head in heads], log_weights, *vectors)
+
+
+def modifier_arrays(knowledge: KnowledgeBase) -> dict[str, Array]:
+    """Each stem's meaning, and how far a modifier's yes carries over, for each question.
+
+    That is far for "Is it made of fabric?" and not at all for "Is it an animal?". It is fitted by
+    least squares, on the labelled compounds whose two words are labelled too.
+    """
+
+    @cache
+    def meaning(text: str) -> int:
+        word = knowledge.find(text)
+        return UNKNOWN if word is None else int(knowledge.meanings[word])
+
+    things = {"things": 1, "places": 0, "people": 0}
+    compounds = knowledge.words.texts[knowledge.likeliest_labelled(things, _EXAMPLES)].tolist()
+    triples = [[text, *text.split()] for text in compounds if text.count(" ") == 1]
+    rows = np.array([list(map(meaning, triple)) for triple in triples]).reshape(-1, 3)
+    rows = rows[((rows > UNKNOWN) & (rows < knowledge.labelled)).all(axis=1)]
+    whole, modifier, head = (knowledge.answers(column) for column in rows.T)
+    room = (1 - head) * np.maximum(modifier - knowledge.usual, 0)
+    # The 1 keeps a question with few examples near 0.
+    carried = (room * (whole - head)).sum(axis=0) / (np.square(room).sum(axis=0) + 1)
+    stems = knowledge.words.texts[knowledge.stems].tolist()
+    return {
+        "stem_meanings": np.array([meaning(stem.strip()) for stem in stems], np.int32),
+        "carried": carried.clip(0, 1).astype(np.float32),
+    }
 
 
 def _fit_affinity(

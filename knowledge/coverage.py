@@ -16,16 +16,19 @@ def coverage(
 ) -> dict[str, Any]:
     """`mean_bits` is over the listed keywords: -log2 of the prior of all the guesses that win."""
     prior = knowledge.prior(mix) * (knowledge.meanings != UNKNOWN)
-    bits, missing = [], []
+    bits, missing, labelled = [], [], 0
     for keyword in keywords:
         found = knowledge.words.won_by([keyword.text, *keyword.alts])
-        if (knowledge.meanings[found] != UNKNOWN).any():
+        meanings = knowledge.meanings[found]
+        labelled += bool(((meanings != UNKNOWN) & (meanings < knowledge.labelled)).any())
+        if (meanings != UNKNOWN).any():
             bits.append(-np.log2(max(prior[found].sum(), 1e-12)))
         else:
             missing.append(keyword.text)
     return {
         "keywords": len(keywords),
         "listed": len(bits) / len(keywords),
+        "labelled": labelled / len(keywords),
         "mean_bits": float(np.mean(bits)) if bits else None,
         "missing": missing,
     }

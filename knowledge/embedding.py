@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from arena import Track, untracked
 from keywords.base import as_lines
 from keywords.words import Array
 
@@ -18,8 +19,8 @@ _MAX_TOKENS, _BATCH = 48, 256
 
 
 class Embedder:
-    def __init__(self, cache: Path) -> None:
-        self._cache = cache
+    def __init__(self, cache: Path, track: Track = untracked) -> None:
+        self._cache, self._track = cache, track
         self._vectors: dict[str, Array] = {}
         if cache.is_file():
             with np.load(cache) as file:
@@ -41,7 +42,7 @@ class Embedder:
         tokenizer, network = self._encoder
         rows = tokenizer(texts, truncation=True, max_length=_MAX_TOKENS)["input_ids"]
         by_length = sorted(range(len(texts)), key=lambda index: len(rows[index]))
-        for first in range(0, len(texts), _BATCH):
+        for first in self._track("Embedding new text", range(0, len(texts), _BATCH)):
             chosen = by_length[first : first + _BATCH]
             batch = tokenizer.pad({"input_ids": [rows[i] for i in chosen]}, return_tensors="pt")
             sums = (network(**batch).last_hidden_state * batch["attention_mask"][..., None]).sum(1)

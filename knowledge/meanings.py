@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -19,11 +19,15 @@ _ARTIFACT, _FOOD, _OBJECT = 6, 13, 17
 # What one mention adds to a name's weight.
 _FAMILIARITY = {1: 0.35, 2: 1.0, 3: 2.8, 4: 5.0, 5: 6.0}
 _LABELLED, _SYNONYM = 1.3, 0.6
+# A plain word with so many kinds counts as one mention, for specialists or a little more. Chosen.
+_FEW_KINDS, _MANY_KINDS = 3, 12
 
 
 @dataclass
 class Meaning:
     name: str
+    title: str
+    """Its name, with the sense if the source gives one: "bat (animal)"."""
     category: str
     weights: dict[str, float] = field(default_factory=lambda: defaultdict(float))
     """For each spelling of each of its names, how much it has been written."""
@@ -37,13 +41,15 @@ class Meaning:
     """The text whose embedding stands for it."""
     facts: str = ""
     """Its line of keywords/source/facts as a text, if it has one."""
+    measures: dict[str, float] = field(default_factory=dict)
+    """From that line."""
 
 
 def written_meanings(source: Source, wordnet: WordNet, embed: Embedder) -> list[Meaning]:
     meanings: list[Meaning] = []
     things: dict[str, Meaning] = {}
     for member in sorted(source.labelled, key=lambda member: member.familiarity):
-        meanings.append(Meaning(member.names[0], member.category, is_labelled=True))
+        meanings.append(Meaning(member.names[0], member.title, member.category, is_labelled=True))
         _mention(meanings[-1], member, member.names, _LABELLED)
     # A name goes to the meaning that it names first, and then to the most familiar.
     for first_only in (False, True):
@@ -54,10 +60,13 @@ def written_meanings(source: Source, wordnet: WordNet, embed: Embedder) -> list[
     for member in source.listed:
         known = (things.get(_singular_key(name)) for name in member.names)
         if not (shared := next(filter(None, known), None)):
-            meanings.append(shared := Meaning(member.names[0], "things"))
+            meanings.append(shared := Meaning(member.names[0], member.title, "things"))
         for name in member.names:
             _mention(things.setdefault(_singular_key(name), shared), member, [name], 1.0)
-    _add_facts(meanings)
+    lines = read_entries()
+    _add_other_names(things, lines)
+    meanings += _plain_words(things, lines)
+    _add_facts(meanings, lines)
     _choose_senses(meanings, wordnet, embed)
     return meanings
 
@@ -75,6 +84,7 @@ def wordnet_meanings(wordnet: WordNet, written: list[Meaning]) -> list[Meaning]:
                 names[sense].append(name)
     return [
         Meaning(
+            names[index][0],
             names[index][0],
             _category(synset),
             dict.fromkeys(names[index], 0.0),
@@ -95,14 +105,40 @@ def _mention(meaning: Meaning, member: Member, names: Sequence[str], scale: floa
         meaning.headings.append(member.group)
 
 
-def _add_facts(meanings: list[Meaning]) -> None:
+def _add_other_names(things: dict[str, Meaning], lines: dict[str, str]) -> None:
+    """Those that only the facts give, such as "snow chains" for tire chains."""
+    for line in (line for key, line in lines.items() if key.endswith(" things")):
+        if meaning := things.get(_singular_key(line.partition("|")[0].strip())):
+            for name in map(str.strip, re.findall(r"=([^,|]+)", line)):
+                if _PLAIN_NAME.fullmatch(name) and _singular_key(name) not in things:
+                    things[_singular_key(name)] = meaning
+                    meaning.weights[name] = _FAMILIARITY[1]
+
+
+def _plain_words(things: dict[str, Meaning], lines: dict[str, str]) -> list[Meaning]:
+    """What several things are kinds of, and yet no list names: "mat", "pet supply"."""
+    entries = (Entry.of(line) for key, line in lines.items() if key.endswith(" things"))
+    uses = Counter(kind for e in entries if _singular_key(e.name) in things for kind in e.kinds)
+    uses.update(name.split()[-1] for name in sorted({m.name for m in things.values()}))
+    meanings = []
+    for name, count in uses.most_common():
+        key = _singular_key(name)
+        if count >= _FEW_KINDS and key not in things and _PLAIN_NAME.fullmatch(name):
+            things[key] = Meaning(name, name, "things")
+            things[key].weights[name] = _FAMILIARITY[2 if count >= _MANY_KINDS else 1]
+            meanings.append(things[key])
+    return meanings
+
+
+def _add_facts(meanings: list[Meaning], lines: dict[str, str]) -> None:
     """Of two meanings with one name, the facts describe the one that has been written more."""
-    lines = read_entries()
+    lines = dict(lines)
     for meaning in sorted(meanings, key=lambda meaning: -sum(meaning.weights.values())):
         keys = (entry_key(name, meaning.category) for name in meaning.weights)
         if key := next((key for key in keys if key in lines), None):
             entry = Entry.of(lines.pop(key))
             meaning.facts = f"{entry.name}: {', '.join([*entry.kinds, *entry.facts])}"
+            meaning.measures = entry.measures
 
 
 def _singular_key(name: str) -> str:

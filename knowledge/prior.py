@@ -20,7 +20,7 @@ _SHARES = {"things": (0.83, 0.06), "places": (0.9, 0.1), "people": (0.85, 0.15)}
 COMPOUND_SHARE = 1 - sum(_SHARES["things"])
 _PLURAL, _RESPACED = 0.1, 0.02
 # A keyword list has each thing once, however often people think of it.
-_FLATTENING = 0.8
+FLATTENING = 0.8
 
 
 class Form(NamedTuple):
@@ -42,7 +42,7 @@ def weighted_forms(meanings: list[Meaning], vectors: Array) -> list[Form]:
     for index, meaning in enumerate(meanings):
         pool = pools[meaning.category, bool(is_written[index])]
         for name, written in meaning.weights.items():
-            weight = written**_FLATTENING or likeness[index] * _commonness(name)
+            weight = written**FLATTENING or likeness[index] * _commonness(name)
             varies = meaning.category == "things" and (written or weight > 2)
             for text, share in _spellings(name) if varies else [(name, 1.0)]:
                 if len(text) <= MAX_LENGTH:

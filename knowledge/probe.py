@@ -1,4 +1,4 @@
-"""Extends the labels to every other word, through a small network over embeddings."""
+"""Predicts a property of words from their embeddings, through a small network."""
 
 from __future__ import annotations
 

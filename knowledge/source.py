@@ -18,6 +18,7 @@ SOURCE = Path(__file__).resolve().parent.parent / "keywords" / "source"
 YES, UNCLEAR, NO = 1.0, 0.5, 0.0
 _SIGNS = {"+": YES, "?": UNCLEAR, "-": NO}
 _SHARD_FOLDERS = ("things", "places", "people")
+_OTHER_FOLDERS = ("questions", "wordings", "lists", "played")
 _NAME = re.compile(r"[a-z0-9][a-z0-9 '.&-]{0,59}")
 _QUESTION = re.compile(r"([a-z0-9-]+) *\| *([^|]{5,200}\?) *(?:\|([^|]*))?")
 
@@ -60,10 +61,17 @@ class Source:
     """Things without labels. One may be listed under several headings, which raises its prior."""
     wordings: list[tuple[str, str, bool]] = field(default_factory=list)
     """Other ways to ask: the text, the question's id, and False if it asks the opposite."""
+    retired: dict[str, str] = field(default_factory=dict)
+    """The ids of the questions that the guesser does not ask, and where each was retired."""
 
 
 def read_source(folders: Sequence[Path] = (SOURCE,)) -> Source:
     return _Reader(folders).read()
+
+
+def folders_with(own: Path | None) -> list[Path]:
+    """The project's source, and a user's folder unless it is that same one."""
+    return [SOURCE, own] if own and own.resolve() != SOURCE else [SOURCE]
 
 
 def is_users(entry: Member | Question) -> bool:
@@ -91,21 +99,24 @@ class _Reader:
             if not folder.is_dir():
                 raise SourceError(f"{folder} is not a folder.")
             for path in sorted(folder.glob("*")):
-                is_known = path.name.lower() in (*_SHARD_FOLDERS, "questions", "wordings", "lists")
-                # The answerer's, which knowledge/answerer.py reads.
+                is_known = path.name.lower() in (*_SHARD_FOLDERS, *_OTHER_FOLDERS)
+                # The answerer's, which other modules read.
                 is_known |= path in (SOURCE / "sketches", SOURCE / "games", SOURCE / "facts")
                 if path.suffix.lower() in (".csv", ".json", ".xlsx") or (
                     not is_known and any(path.glob("*.txt"))
                 ):
                     raise SourceError(
                         f"{path} would not be read. Use .txt files, loose or under lists/, "
-                        "questions/, wordings/, things/, places/ or people/."
+                        "questions/, wordings/, played/, things/, places/ or people/."
                     )
         for path in self._files("questions"):
             self._read_questions(path)
         for question in self._source.questions.values():
             with self._at(question.where):
                 self._known(question.implies)
+        for name, where in self._source.retired.items():
+            with self._at(where):
+                self._known({name: YES})
         self._raise_mistakes()
         for kind in _SHARD_FOLDERS:
             for _, line in (entry for path in self._files(kind) for entry in numbered_lines(path)):
@@ -130,6 +141,9 @@ class _Reader:
         for where, line in numbered_lines(path):
             with self._at(where):
                 answer, colon, entries = line.partition(":")
+                if colon and answer.lower() == "retired":
+                    self._source.retired |= dict.fromkeys(entries.replace(",", " ").split(), where)
+                    continue
                 if name and colon and answer.lower() in ("yes", "unclear"):
                     value = YES if answer.lower() == "yes" else UNCLEAR
                     self._columns.append((where, name, value, entries.lower()))

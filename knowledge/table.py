@@ -1,92 +1,93 @@
-"""The answer table: the labels, smoothed, and their extension to every other meaning."""
+"""The answer table: for each meaning and question, the chance that an answerer says yes."""
 
 from __future__ import annotations
 
-from collections import defaultdict
+from dataclasses import dataclass
 
 import numpy as np
 
+from arena import Track, untracked
 from keywords.base import LOGIT_STEP, logit, sigmoid
 from keywords.words import Array
+from knowledge.calibration import Cells, fit_calibration
+from knowledge.completion import fit_completion
 from knowledge.embedding import Embedder
+from knowledge.features import features_of
+from knowledge.labels import Labels, Votes
 from knowledge.meanings import Meaning
-from knowledge.probe import fit_probe
-from knowledge.source import NO, YES, SourceError
 
-_RELATIVES_RANK = 48
-
-
-def answer_table(
-    meanings: list[Meaning], questions: list[str], unlabelled: set[str], embed: Embedder
-) -> tuple[dict[str, Array], dict[str, Array]]:
-    """Dense rows for the meanings that have labels, which come first, and factors for the rest.
-
-    In the `unlabelled` questions, a keyword that is not named is unknown instead of a no.
-    """
-    dense = [meaning for meaning in meanings if meaning.labels]
-    labels = np.full((len(dense), len(questions)), np.nan, np.float32)
-    columns = {name: column for column, name in enumerate(questions)}
-    is_written = [name not in unlabelled for name in questions]
-    labels[np.ix_([meaning.is_labelled for meaning in dense], is_written)] = NO
-    is_stated = np.zeros(labels.shape, bool)
-    for row, meaning in enumerate(dense):
-        named = [columns[name] for name in meaning.labels]
-        labels[row, named], is_stated[row, named] = list(meaning.labels.values()), True
-    if empty := [questions[column] for column in np.flatnonzero(np.isnan(labels).all(axis=0))]:
-        raise SourceError(
-            f"Nothing answers the question {empty[0]}. Put a `yes:` line below it, or run "
-            "`twentyq knowledge label`."
-        )
-    inputs = np.hstack(
-        [
-            embed([meaning.name for meaning in meanings]),
-            embed([meaning.description for meaning in meanings]),
-            embed([meaning.facts or meaning.description for meaning in meanings]),
-            _relatives(meanings, np.nan_to_num(labels)),
-        ]
-    )
-    probe = fit_probe(inputs[: len(dense)], labels)
-    estimate = sigmoid(probe.log_odds(inputs[: len(dense)]))
-    # Most noes are only questions left unnamed, so they yield more to the neighbours than a yes.
-    is_denied = is_stated & (labels == NO)
-    trust = np.select([labels == YES, is_denied, np.isnan(labels)], [0.85, 0.95, 0], 0.6)
-    table = trust * np.nan_to_num(labels) + (1 - trust) * estimate
-    usual = table[[meaning.category == "things" for meaning in dense]].mean(axis=0)
-    factors = probe.factors(inputs[len(dense) :])
-    scale = np.abs(factors).max(axis=0) / 31
-    log_odds = logit(np.vstack([usual, table]).clip(0.01, 0.99))
-    return {"labelled": np.round(log_odds / LOGIT_STEP).astype(np.int8)}, {
-        "factors": np.round(factors / scale).astype(np.int8),
-        "loadings": probe.loadings * scale[:, None],
-        "bias": probe.bias,
-    }
+# The share of played answers that the calibration is fitted on; more, of cells that have several,
+# since only those show how far an answer repeats. Chosen.
+_KEPT_BACK, _KEPT_BACK_OF_SEVERAL = 0.08, 0.25
+# No stored cell is surer than this, which also keeps the file small.
+_SUREST = 0.997
+# The calibrated log-odds allow for an answerer's slips, and the belief allows for them again. So
+# the stored ones are this many times as large. Fitted to blind games on Kaggle's published things.
+_SHARPNESS = 1.3
+# For a word with no labels, no facts and no head in WordNet. Chosen.
+_TRUST_IN_A_NAME = 0.2
+_FACTOR_STEPS = 15
+_BLOCK = 1024
 
 
-def _relatives(meanings: list[Meaning], labels: Array) -> Array:
-    """The mean labels of the other words with the same head, modifier, synset and headings."""
-    centred = labels - labels.mean(axis=0)
-    axes = np.linalg.eigh(centred.T @ centred)[1][:, -_RELATIVES_RANK:]
-    rows = centred @ axes
-    rows *= 0.05 / rows.std(axis=0) ** 0.5 / rows.std() ** 0.5
-    ties = (
-        lambda meaning: [meaning.name.split()[-1].removesuffix("s")],
-        lambda meaning: [meaning.name.split()[0]],
-        lambda meaning: [meaning.synset] * (meaning.synset >= 0),
-        # Not its own group, which only labelled words have.
-        lambda meaning: meaning.headings[meaning.is_labelled :][:3],
-    )
-    features = np.zeros((len(meanings), len(ties), _RELATIVES_RANK), np.float32)
-    for number, tie in enumerate(ties):
-        keys = [tie(meaning) for meaning in meanings]  # type: ignore[no-untyped-call]
-        sums: dict[object, Array] = defaultdict(lambda: np.zeros(_RELATIVES_RANK + 1))
-        counted = np.hstack([rows, np.ones((len(rows), 1))])
-        for own_keys, row in zip(keys, counted, strict=False):
-            for key in own_keys:
-                sums[key] += row
-        for index, own_keys in enumerate(keys):
-            if found := [sums[key] for key in own_keys if key in sums]:
-                total = np.sum(found, axis=0) - (
-                    counted[index] * len(found) if index < len(rows) else 0
-                )
-                features[index, number] = total[:-1] / (total[-1] + 0.5)
-    return features.reshape(len(meanings), -1)
+@dataclass(frozen=True)
+class Table:
+    log_odds: Array
+    """[meaning, question], for the written meanings."""
+    factors: Array
+    """[meaning, factor], for all. Without labels, the log-odds are `factors @ loadings + bias`."""
+    loadings: Array
+    bias: Array
+
+    def arrays(self, is_thing: Array) -> tuple[dict[str, Array], dict[str, Array]]:
+        """Those of labelled.npz and of extended.npz. `is_thing` covers the labelled meanings."""
+        table = sigmoid(_SHARPNESS * self.log_odds[: len(is_thing)])
+        factors = self.factors[len(is_thing) :]
+        rows = np.vstack([table[is_thing].mean(axis=0), table]).clip(1 - _SUREST, _SUREST)
+        scale = np.abs(factors).max(axis=0) / _FACTOR_STEPS
+        return {"labelled": np.round(logit(rows) / LOGIT_STEP).astype(np.int8)}, {
+            "factors": np.round(factors / scale).astype(np.int8),
+            "loadings": self.loadings * scale[:, None],
+            "bias": self.bias,
+        }
+
+
+def fit_table(
+    meanings: list[Meaning], labels: Labels, embed: Embedder, track: Track = untracked
+) -> Table:
+    """`labels` are of the first meanings."""
+    features, (seen, unseen) = features_of(meanings, labels, embed), _split(labels)
+    completion = fit_completion(features, labels, seen, track)
+    loadings, bias = completion.loadings, completion.bias
+
+    blind = completion.factors(features[: len(labels.written)], labels, seen)
+    guesses = (blind[unseen.rows] * loadings.T[unseen.columns]).sum(axis=1) + bias[unseen.columns]
+    calibration = fit_calibration(guesses, labels, seen, unseen)
+
+    factors = completion.factors(features, labels, labels.votes)
+    known = (labels.written, labels.kinds, *labels.votes.tally(labels.written.shape))
+    log_odds = factors[: len(labels.written)] @ loadings + bias
+    for first in range(0, len(log_odds), _BLOCK):
+        block = slice(first, first + _BLOCK)
+        written, kinds, counts, leads = (part[block] for part in known)
+        cells = Cells(log_odds[block], written, kinds, counts, leads, np.arange(len(bias)))
+        log_odds[block] = calibration.log_odds(cells).numpy()
+    loadings, bias = calibration.of_unlabelled(loadings, bias)
+
+    # The network is as sure of a name that it has never met as of any other.
+    is_thing = np.array([meaning.category == "things" for meaning in meanings])
+    usual = logit(sigmoid(log_odds[is_thing[: len(log_odds)]]).mean(axis=0))
+    usual_factors = np.linalg.lstsq(loadings.T, usual - bias, rcond=None)[0]
+    for row in range(labels.known, len(log_odds)):
+        if not meanings[row].facts and meanings[row].synset < 0:
+            factors[row] = usual_factors + _TRUST_IN_A_NAME * (factors[row] - usual_factors)
+            log_odds[row] = factors[row] @ loadings + bias
+    return Table(log_odds, factors, loadings, bias)
+
+
+def _split(labels: Labels) -> tuple[Votes, Votes]:
+    votes = labels.votes
+    counts, _ = votes.tally(labels.written.shape)
+    shares = np.where(counts[votes.rows, votes.columns] > 1, _KEPT_BACK_OF_SEVERAL, _KEPT_BACK)
+    is_kept_back = np.random.default_rng(0).random(len(shares)) < shares
+    return votes.take(~is_kept_back), votes.take(is_kept_back)

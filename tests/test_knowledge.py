@@ -33,7 +33,7 @@ def folder_of(path, files):
 def test_the_arrays_are_built_from_the_current_source(knowledge):
     assert knowledge.arrays["source"] == digest(), "Run: twentyq knowledge build"
     assert load_facts().arrays["source"] == digest()
-    assert sum(path.stat().st_size for path in FOLDER.glob("*.npz")) < 20e6
+    assert sum(path.stat().st_size for path in FOLDER.glob("*.npz")) < 25e6
 
 
 def test_the_arrays_are_built_by_the_current_code(knowledge):
@@ -88,6 +88,7 @@ def test_groups_exceptions_columns_and_implications(tmp_path):
             r'b\.txt:2: no keyword or group is called "rose"',
         ),
         ("words.txt", "fine\n(((", r"words\.txt:2"),
+        ("questions/b.txt", "retired: furry", r"b\.txt:1: no question is called furry"),
         ("words.csv", "dog", "would not be read"),
     ],
 )
@@ -132,7 +133,7 @@ def test_show_and_coverage(tmp_path):
     result = json.loads(
         run_twentyq("knowledge", "coverage", tmp_path / "words.txt", "--json").stdout
     )
-    assert (result["listed"], result["missing"]) == (0.75, ["kayak zarf"])
+    assert (result["listed"], result["labelled"], result["missing"]) == (0.75, 0.75, ["kayak zarf"])
     assert 10 < result["mean_bits"] < 16
 
 
@@ -168,10 +169,12 @@ def test_a_users_keywords_questions_and_labels_are_built_and_shipped(
     }
     questions = "Does it honk?\nyes: goose, blorp horn\nDoes it glow?"
     own = folder_of(
-        tmp_path / "own", {"words.txt": "Blorp Horn\ncafé owl", "questions.txt": questions}
+        tmp_path / "own",
+        {"words.txt": "Blorp Horn\ncafé owl\nboom vang", "questions.txt": questions},
     )
     monkeypatch.setattr("knowledge.build.SOURCE", base)
     monkeypatch.setattr("knowledge.probe._STEPS", 50)
+    monkeypatch.setattr("knowledge.completion._STEPS", 150)
     monkeypatch.setattr("knowledge.distil._STEPS", 5)
     with pytest.raises(SourceError, match="Nothing answers the question does-it-glow"):
         build(own / "built", own, folder_of(tmp_path / "wordnet", wordnet))
@@ -191,6 +194,12 @@ def test_a_users_keywords_questions_and_labels_are_built_and_shipped(
     ):
         assert answer(AnswererView(yes, "", question), built)
         assert not answer(AnswererView(no, "", question), built)
+
+    assert max(built.chances("boom vang")[q] for q in ("Is it an animal?", "Is it a bird?")) < 0.9
+    steps = []
+    (own / "more.txt").write_text("zorbing ball")
+    build(own / "built", own, tmp_path / "wordnet", track=lambda s, items: steps.append(s) or items)
+    assert set(steps) == {"Embedding new text"}, "a listed word leaves the table's fit as it is"
 
     build_archive(replace(settings, knowledge=str(own / "built")), CURRENT, tmp_path / "a.tar.gz")
     shipped = read_archive(tmp_path / "a.tar.gz")

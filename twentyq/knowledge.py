@@ -18,6 +18,7 @@ from twentyq.terminal import note, say, show_json, track
 app = typer.Typer(help="Inspect, extend and rebuild the knowledge base.", no_args_is_help=True)
 _FOLDER_HELP = "Your own keywords and questions."
 OwnFolder = Annotated[Path | None, typer.Argument(metavar="[FOLDER]", help=_FOLDER_HELP)]
+WordNetFolder = Annotated[Path | None, typer.Option(metavar="DIR", help="WordNet 3.0's dict.")]
 
 
 @app.command()
@@ -27,18 +28,18 @@ def build(
         Path | None,
         typer.Option(metavar="DIR", help="By default FOLDER/built, or else twentyq's own arrays."),
     ] = None,
-    wordnet: Annotated[Path | None, typer.Option(metavar="DIR", help="WordNet 3.0's dict.")] = None,
+    wordnet: WordNetFolder = None,
 ) -> None:
     """Rebuild the arrays, with your own keywords and questions."""
     from keywords.base import FOLDER
-    from knowledge.source import SOURCE, read_source
+    from knowledge.source import folders_with, read_source
 
-    read_source([SOURCE, *([folder] if folder else [])])  # Mistakes show before torch loads.
+    read_source(folders_with(folder))  # Mistakes show before torch loads.
     extra("wordfreq", "wordfreq")
     from knowledge.build import build
 
     out = out or (folder / "built" if folder else FOLDER)
-    build(out, folder, wordnet, note)
+    build(out, folder, wordnet, note, track)
     use = f" Use it with: --set knowledge={shlex.quote(str(out))}" * (out != FOLDER)
     say(f"Wrote {out}.{use}")
 
@@ -47,9 +48,11 @@ def build(
 def check(folder: OwnFolder = None) -> None:
     """Check the source text, and list what no question separates."""
     from knowledge.gaps import inseparable
-    from knowledge.source import SOURCE, is_users, read_source
+    from knowledge.played import read_votes
+    from knowledge.source import folders_with, is_users, read_source
 
-    source = read_source([SOURCE, *([folder] if folder else [])])
+    source = read_source(folders_with(folder))
+    read_votes(folders_with(folder), source)
     titles = {m.title for m in source.labelled + source.listed if not folder or is_users(m)}
     if sets := [words for words in inseparable(source) if not titles.isdisjoint(words)]:
         say(f"No question separates the things on each line ({sum(map(len, sets))} in all):")
@@ -95,6 +98,28 @@ def label(
 
 
 @app.command()
+def refine(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Where the answers are kept.")],
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="M", help="A model or URL#MODEL. Without one, you fill in a sheet."),
+    ] = None,
+    limit: Annotated[
+        int, typer.Option(metavar="N", min=1, help="The keywords to play in a pass.")
+    ] = 2000,
+    passes: Annotated[int, typer.Option(metavar="N", min=1, help="With a model.")] = 1,
+    wordnet: WordNetFolder = None,
+    config: options.Config = None,
+    assignments: options.Set = None,
+) -> None:
+    """Label by playing: have the cells that games turn on answered. Run it again to go on."""
+    settings = resolve(config, assignments, model or NO_MODEL, local=True)
+    from twentyq.refine import refine
+
+    refine(folder, settings, limit, passes, wordnet)
+
+
+@app.command()
 def show(
     word: Annotated[list[str], typer.Argument(metavar="WORD")],
     config: options.Config = None,
@@ -128,5 +153,6 @@ def coverage(
         show_json(result)
         return
     say(f"Listed: {result['listed']:.1%} of {result['keywords']} keywords (--json names the rest)")
+    say(f"With labels of their own: {result['labelled']:.1%}")
     if result["mean_bits"] is not None:
         say(f"Their mean cost under the prior: {result['mean_bits']:.2f} bits")

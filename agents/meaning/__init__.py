@@ -14,7 +14,7 @@ from agents.meaning.known import Known
 from agents.meaning.rules import SURE, ruling
 from agents.reading.claims import Claim
 from agents.reading.reader import Reading
-from keywords.base import KnowledgeBase, logit, sigmoid
+from keywords.base import KnowledgeBase, sigmoid
 from keywords.facts import Facts, load_facts
 from keywords.matching import is_match, plain
 
@@ -65,7 +65,7 @@ class Meanings:
         match = self.bank.of_claim(text)
         # A keyword that is not listed has only its nearest neighbour's row.
         if match and match.is_verbatim and known.meaning[1]:
-            yield claim, self._from_the_table(known, match.column)
+            yield claim, float(known.answers[match.column])
         elif (chance := ruling(known, text, is_whole=not claim.parts)) is not None:
             yield claim, chance
         elif match or not claim.parts:
@@ -99,11 +99,6 @@ class Meanings:
     def _respelt_word(self, word: str) -> str:
         corrected = self._facts.corrected(word)
         return corrected if corrected == word or self._knowledge.find(word) is None else word
-
-    def _from_the_table(self, known: Known, column: int) -> float:
-        # Guessers ask what splits their candidates, so a rare yes is less rare when asked.
-        usual = self._knowledge.usual[column]
-        return float(sigmoid(logit(known.answers[column]) - 0.5 * logit(usual).clip(max=0)))
 
     def _weighed(self, known: Known, claim: Claim, examples: tuple[str, ...]) -> float:
         features = self.evidence.features(known, self.respelt(claim), examples)

@@ -1,0 +1,48 @@
+"""Reads all the text of a knowledge base into its meanings and their labels."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from knowledge.embedding import Embedder
+from knowledge.label import add_model_labels
+from knowledge.labels import Labels, labels_of, rows_by_title
+from knowledge.meanings import Meaning, written_meanings
+from knowledge.played import read_votes
+from knowledge.source import Source, read_source
+from knowledge.wordnet import WordNet
+
+# The played answers that make a listed keyword a labelled one: about half a game's. Chosen.
+_ENOUGH_PLAYED = 8
+
+
+@dataclass(frozen=True)
+class Draft:
+    source: Source
+    meanings: list[Meaning]
+    """All that were written, those with labels first, and those with none last."""
+    labels: Labels
+    """Of all those meanings."""
+    labelled: int
+    """How many have labels of their own."""
+
+
+def read_draft(folders: Sequence[Path], wordnet: WordNet, embed: Embedder) -> Draft:
+    source = read_source(folders)
+    votes = read_votes(folders, source)
+    meanings = written_meanings(source, wordnet, embed)
+    unwritten = source.questions.keys() - {name for m in meanings for name in m.labels}
+    for folder in folders[1:]:
+        add_model_labels(folder, meanings, source, unwritten)
+    rows = rows_by_title(meanings)
+    played = Counter(vote.title for vote in votes)
+    own = {rows[title] for title in rows if played[title] >= _ENOUGH_PLAYED}
+    own |= {row for row, meaning in enumerate(meanings) if meaning.labels}
+    some = {rows.get(title) for title in played}
+    order = sorted(range(len(meanings)), key=lambda row: (row not in own, row not in some))
+    meanings = [meanings[row] for row in order]
+    labels = labels_of(meanings, list(source.questions), unwritten, votes)
+    return Draft(source, meanings, labels, len(own))
