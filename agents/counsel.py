@@ -9,10 +9,13 @@ from dataclasses import dataclass
 
 from agents.model import LanguageModel, Writing
 from agents.rules import GuesserView
-from agents.settings import Settings
+from agents.settings import NO_MODEL, Settings
+from agents.strategies import DEFAULT
 from keywords.matching import plain
 from prompts import Prompts
 
+# Chosen. A 3B model makes about 5 judgements a second on two cores. A T4's pace is an estimate.
+CPU_PACE, GPU_PACE = 5.0, 80.0
 END_OF_QUESTION = r"\?"
 _SUBJECT = re.compile(r"\b(it|the (secret )?(key ?word|person))\b(?!')", re.IGNORECASE)
 _QUESTION = re.compile(
@@ -25,6 +28,12 @@ class Counsel:
     model: LanguageModel
     prompts: Prompts
     settings: Settings
+    pace: float = CPU_PACE
+    """The judgements a second to plan for. Fixed, so that a move does not depend on the clock."""
+
+    def judgements(self, share: float) -> int:
+        """How many to ask for in this share of the thinking time."""
+        return round(self.pace * share * self.settings.thinking_time)
 
     def judge(self, pairs: Sequence[tuple[str, str]], share: float = 1.0) -> list[float]:
         """P(yes) for the first (keyword, question) pairs, in this share of the thinking time."""
@@ -45,6 +54,18 @@ class Counsel:
         seed = zlib.crc32(prompt.encode(errors="replace")) + attempt
         writing = Writing(prompt, start, max_tokens, self.settings.temperature, seed, enough)
         return self.model.generate(writing, share * self.settings.thinking_time)
+
+
+def roles_of_the_model(settings: Settings) -> set[str]:
+    """The roles that consult it. At a weight of 0 its opinion could change nothing."""
+    if settings.model == NO_MODEL:
+        return set()
+    # The weights are the default strategies'. Any other uses the model as it likes.
+    return {
+        role
+        for role, default in DEFAULT.items()
+        if settings.weight(role) or getattr(settings, role) != default
+    }
 
 
 def new_question(reply: str, view: GuesserView) -> str | None:

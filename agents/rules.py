@@ -24,17 +24,24 @@ class GuesserView:
 
     rounds: tuple[Round, ...] = ()
     guesses: tuple[str, ...] = ()
+    unanswered: tuple[str, ...] = ()
+    """Questions that got a "maybe". People and some judges say that, and Kaggle's referee never."""
 
     @classmethod
     def of(cls, observation: Mapping[str, Any]) -> GuesserView:
-        pairs = zip(observation["questions"][:ROUNDS], observation["answers"], strict=False)
-        rounds = tuple(
-            Round(question[:MAX_QUESTION], answer == "yes") for question, answer in pairs
-        )
-        return cls(rounds, tuple(observation["guesses"]))
+        questions = (question[:MAX_QUESTION] for question in observation["questions"][:ROUNDS])
+        pairs = list(zip(questions, observation["answers"], strict=False))
+        rounds = tuple(Round(text, answer == "yes") for text, answer in pairs if answer != "maybe")
+        unanswered = tuple(text for text, answer in pairs if answer == "maybe")
+        return cls(rounds, tuple(observation["guesses"]), unanswered)
+
+    @property
+    def rounds_left(self) -> int:
+        return ROUNDS - len(self.rounds) - len(self.unanswered)
 
     def has_asked(self, question: str) -> bool:
-        return any(question.lower() == asked.lower() for asked, _ in self.rounds)
+        asked = [*(played.question for played in self.rounds), *self.unanswered]
+        return question.lower() in map(str.lower, asked)
 
     def has_guessed(self, guess: str) -> bool:
         return any(is_match(earlier, guess) for earlier in self.guesses)

@@ -12,8 +12,10 @@ from agents.guesser.belief import Belief
 from agents.guesser.forms import Form, form_of
 from agents.guesser.information import Channel
 from agents.guesser.kinds import KINDS
+from agents.guesser.vocabulary import Senses
 from agents.rules import GuesserView, Round
 from agents.spelling import Handshake, LastWordIn, OneOf, Precedes, StartsWith, parse
+from keywords.base import UNKNOWN
 from keywords.words import Words, largest
 
 
@@ -166,3 +168,30 @@ def test_ties_fall_the_same_way_without_vector_instructions():
         for changes in ({"NPY_DISABLE_CPU_FEATURES": optional}, {})
     )
     assert plain == usual
+
+
+@pytest.mark.parametrize(
+    ("predicate", "near", "far"),
+    [
+        (OneOf(("brush", "cup")), "paint brush", "paint roller"),
+        (OneOf(("paint brush", "cup")), "brush", "roller"),
+        (StartsWith(("b",)), "paint brush", "paint roller"),
+    ],
+)
+def test_a_models_yes_may_be_to_a_near_miss(belief, predicate, near, far):
+    view = GuesserView((Round(Handshake.wording, False), Round(predicate.for_a_model, True)))
+    none = belief.shortlist(view).take(np.arange(0))
+    fits = [belief.with_proposals(none, [word], 1, view).mass[0] for word in (near, far)]
+    assert fits[0] > 1.3 * fits[1]
+
+
+def test_a_modifier_lends_its_compound_a_material_but_not_a_kind(knowledge):
+    def chances(modifier, head):
+        rows = [knowledge.meaning_of(word)[0] if word else UNKNOWN for word in (modifier, head)]
+        answers = Senses.of(np.array(rows[1:]), 0.8, rows[0]).answers(knowledge)[0]
+        return dict(zip(knowledge.questions, answers, strict=True))
+
+    wood, animal = "Is it made mostly of wood?", "Is it an animal?"
+    assert chances("wood", "kettle")[wood] > 0.3 > chances("", "kettle")[wood]
+    assert chances("llama", "kettle")["Is it related to animals?"] > 0.4
+    assert chances("llama", "kettle")[animal] < 0.3

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from agents.answerer import answer
-from agents.counsel import Counsel
+from agents.counsel import GPU_PACE, Counsel
 from agents.guesser.advice import _REPEAT
 from agents.guesser.bayesian import BeliefGuesser
 from agents.guesser.prompted import PromptedGuesser, UnusableReplyError
@@ -160,3 +160,50 @@ def test_only_a_whole_repeated_name_ends_the_proposals():
     assert re.search(_REPEAT, " wood, metal, tape, metal,")
     assert re.search(_REPEAT, " wood, wood,")
     assert not re.search(_REPEAT, " wood stain, wood, plywood, stain, wood glue, wood")
+
+
+class Counting(ScriptedModel):
+    """Slow: it gets through only some of what it is asked."""
+
+    def __init__(self):
+        super().__init__()
+        self.asked = []
+
+    def choose(self, prompts, choices, seconds):
+        self.asked += prompts
+        chances = [random.Random(prompt).random() for prompt in prompts[:25]]
+        return [[chance, 1 - chance] for chance in chances]
+
+
+@pytest.fixture(scope="module")
+def late(knowledge, settings):
+    """A game about meaning that is still open."""
+    chosen = replace(settings, spelling="never", weights={"guesser": 1})
+    return chosen, play(BeliefGuesser(knowledge, chosen), "qqq", truthful(knowledge, "boat cleat"))
+
+
+def test_with_a_model_a_warm_guesser_moves_as_a_fresh_one(knowledge, late):
+    chosen, played = late
+    warm, counsel = BeliefGuesser(knowledge, chosen), Counsel(Counting(), Prompts(), chosen)
+    for count in range(12, 17):
+        for turn, guesses in (("guess", count - 1), ("ask", count)):
+            view = GuesserView(played.rounds[:count], played.guesses[:guesses])
+            fresh = BeliefGuesser(knowledge, chosen)
+            assert getattr(warm, turn)(view, counsel) == getattr(fresh, turn)(view, counsel)
+
+
+def test_more_time_buys_more_candidates_and_no_weight_makes_no_calls(knowledge, late):
+    def words_judged(**changes):
+        chosen, model = replace(late[0], **changes), Counting()
+        view = GuesserView(late[1].rounds[:15])
+        BeliefGuesser(knowledge, chosen).guess(view, Counsel(model, Prompts(), chosen, GPU_PACE))
+        return len({re.search("Keyword: .*", prompt)[0] for prompt in model.asked})
+
+    assert words_judged(thinking_time=20) > 100 > 25 > words_judged(thinking_time=1) > 0
+    assert words_judged(weights={"guesser": 0}) == 0
+
+
+def test_a_retired_question_is_never_asked(knowledge, late):
+    retired = {knowledge.questions[column] for column in knowledge.retired}
+    assert "Is it a man-made object?" in retired
+    assert retired.isdisjoint(question for question, _ in late[1].rounds)

@@ -2,19 +2,10 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple, Protocol
-
-from agents.counsel import Counsel
-from agents.rules import GuesserView
+from typing import NamedTuple
 
 
 class Move(NamedTuple):
     text: str
     leaders: tuple[tuple[str, float], ...] = ()
     """The likeliest keywords with their probabilities, for display."""
-
-
-class Guesser(Protocol):
-    def ask(self, view: GuesserView, counsel: Counsel | None = None) -> Move: ...
-
-    def guess(self, view: GuesserView, counsel: Counsel | None = None) -> Move: ...

@@ -1,6 +1,7 @@
 """Brings the language model into the belief.
 
-It proposes candidates, rescores the leaders, and writes questions that separate them.
+It proposes candidates, judges the doubtful cells of the table that matter most, and writes
+questions that separate the leaders.
 """
 
 from __future__ import annotations
@@ -17,13 +18,21 @@ from agents.guesser.belief import Belief
 from agents.guesser.candidates import Candidates
 from agents.guesser.forms import Form
 from agents.rules import GuesserView, Round
+from agents.settings import Settings
 from keywords.base import logit, sigmoid
-from keywords.words import Array
+from keywords.words import Array, largest
 from prompts import Prompts
 
+# These numbers are all chosen.
 _LEADERS = 12
-# Until the leaders hold this much, the knowledge base has more to teach than the model.
+# A candidate is looked at for every so many judgements that there is time for.
+_JUDGEMENTS_A_CANDIDATE = 4
+# Until those candidates hold this much, the knowledge base has more to teach than the model.
 _WORTH_ASKING, _LATE_ROUND = 0.25, 14
+# Of the thinking time. Writing has the rest.
+_JUDGING_SHARE = 0.6
+# How often the partner is taken to be wrong, in choosing the cells to judge.
+_SLIPS = 0.05
 # A proposal's prior at a weight of 1: about half that of an obscure word that was written once.
 _PROPOSAL_PRIOR = 2e-6
 _NAME = re.compile(r"[a-z][a-z'-]{1,14}( [a-z][a-z'-]{0,14}){0,2}")
@@ -34,78 +43,95 @@ _REPEAT = r"(?s)(?:^|,) ?([^,]+)(?=,).*, ?\1,"
 class Adviser:
     def __init__(self, belief: Belief) -> None:
         self._belief = belief
-        # A guess and the next question follow the same answers, so they share one consultation.
-        self._consulted: tuple[Round, ...] | None = None
-        self._proposals: list[str] = []
-        self._judged: dict[tuple[str, str], float] = {}
+        self._latest: tuple[GuesserView, Settings, Candidates] | None = None
 
-    def advised(self, candidates: Candidates, view: GuesserView, counsel: Counsel) -> Candidates:
-        if not (leaders := _leaders_worth_asking(candidates, view)):
-            return candidates
-        about_meaning = [played for played in view.rounds if not spelling.parse(played.question)]
-        weight, is_new = counsel.settings.weight("guesser"), view.rounds != self._consulted
-        if view.rounds[: len(self._consulted or ())] != self._consulted:
-            self._judged.clear()  # Another game.
-        if is_new:
-            self._proposals = _propose(candidates, leaders, about_meaning, counsel)
-        prior = _PROPOSAL_PRIOR * max(weight, 0.01)
-        candidates = self._belief.with_proposals(candidates, self._proposals, prior, view)
-        leaders = [text for text, _ in candidates.leaders(_LEADERS)]
-        if is_new:
-            # The latest first: the model may have written it, so that only it can judge it.
-            self._judge(leaders, [question for question, _ in reversed(about_meaning)], counsel)
-        self._consulted = view.rounds
-        return self._rescored(candidates, leaders, about_meaning, weight)
+    def advised(self, view: GuesserView, counsel: Counsel) -> Candidates:
+        """A guess and the next question follow the same answers, so they share one consultation.
+
+        It is made on the view before that guess, so it is the same whichever of them makes it.
+        """
+        earlier = max(0, len(view.rounds) - 1)
+        basis = GuesserView(view.rounds, view.guesses[:earlier])
+        if self._latest is None or self._latest[:2] != (basis, counsel.settings):
+            self._latest = basis, counsel.settings, self._consulted(basis, counsel)
+        return self._latest[2].without(view.guesses[earlier:])
 
     def own_questions(
         self, candidates: Candidates, view: GuesserView, counsel: Counsel
     ) -> dict[str, Array]:
         """What the model would ask of the leaders, if anything, with each word's chance of yes."""
-        weight = counsel.settings.weight("guesser")
-        if not weight or not (leaders := _leaders_worth_asking(candidates, view)):
+        if not (leaders := _worth_asking(candidates, view, _LEADERS)):
             return {}
         prompt = counsel.prompts.render("separate", leaders=leaders)
         reply = counsel.write(prompt, "Is it", max_tokens=20, share=0.4, enough=END_OF_QUESTION)
         if not (question := new_question("Is it" + reply, view)) or spelling.parse(question):
             return {}
-        self._judge(leaders, [question], counsel)
-        return {question: self._revised(candidates, leaders, question, weight)}
+        judged = counsel.judge([(text, question) for text in leaders], _JUDGING_SHARE)
+        truth = self._belief.truth(candidates, question)
+        rows = [candidates.words.won_by([text]) for text in leaders[: len(judged)]]
+        return {question: _revised(truth, rows, judged, counsel.settings.weight("guesser"))}
+
+    def _consulted(self, view: GuesserView, counsel: Counsel) -> Candidates:
+        candidates = self._belief.shortlist(view)
+        budget = max(_LEADERS, counsel.judgements(_JUDGING_SHARE))
+        count = max(_LEADERS, budget // _JUDGEMENTS_A_CANDIDATE)
+        if not _worth_asking(candidates, view, count):
+            return candidates
+        rounds = [played for played in view.rounds if not spelling.parse(played.question)]
+        if leaders := _worth_asking(candidates, view, _LEADERS):
+            proposals = _propose(candidates, leaders, rounds, counsel)
+            prior = _PROPOSAL_PRIOR * counsel.settings.weight("guesser")
+            candidates = self._belief.with_proposals(candidates, proposals, prior, view)
+        return self._rescored(candidates, rounds, count, budget, counsel) if rounds else candidates
 
     def _rescored(
-        self, candidates: Candidates, leaders: list[str], rounds: list[Round], weight: float
+        self, candidates: Candidates, rounds: list[Round], count: int, budget: int, counsel: Counsel
     ) -> Candidates:
-        """Mass moves among the leaders only, since the model has not seen the other words."""
-        if not rounds:
-            return candidates
-        chosen = candidates.words.won_by(leaders)
-        before = candidates.take(chosen)
+        texts, chances = zip(*candidates.leaders(count), strict=True)
+        rows = [candidates.words.won_by([text]) for text in texts]
+        truths = np.array([self._belief.truth(candidates, question) for question, _ in rounds])
+        likeliest = [own[candidates.mass[own].argmax()] for own in rows]
+        worth = _worth_of_judging(truths[:, likeliest], rounds, np.array(chances))
+        cells = [divmod(index, len(texts)) for index in largest(worth.ravel(), budget).tolist()]
+        pairs = [(texts[word], rounds[number].question) for number, word in cells]
+        opinions = dict(zip(cells, counsel.judge(pairs), strict=False))
+
+        partners, weight = self._belief.partners, counsel.settings.weight("guesser")
         evidence = candidates.evidence[Form.MEANING].copy()
-        evidence[:, chosen] = 1
-        for played in rounds:
-            revised = self._revised(before, leaders, played.question, weight)
-            evidence[:, chosen] *= self._belief.partners.likelihood(played, revised)
-        after = replace(candidates, evidence=candidates.evidence | {Form.MEANING: evidence})
-        prior = candidates.prior.copy()
-        prior[chosen] *= before.total / after.take(chosen).total
-        return replace(after, prior=prior)
+        for number, (played, truth) in enumerate(zip(rounds, truths, strict=True)):
+            if words := [word for asked, word in opinions if asked == number]:
+                judged = [opinions[number, word] for word in words]
+                revised = _revised(truth, [rows[word] for word in words], judged, weight)
+                evidence *= partners.likelihood(played, revised) / partners.likelihood(
+                    played, truth
+                )
+        return replace(candidates, evidence=candidates.evidence | {Form.MEANING: evidence})
 
-    def _judge(self, leaders: list[str], questions: list[str], counsel: Counsel) -> None:
-        # Question by question, so that time runs out for all the leaders alike.
-        pairs = [(text, question) for question in questions for text in leaders]
-        if unjudged := [pair for pair in pairs if pair not in self._judged]:
-            self._judged.update(zip(unjudged, counsel.judge(unjudged, share=0.6), strict=False))
 
-    def _revised(
-        self, candidates: Candidates, leaders: list[str], question: str, weight: float
-    ) -> Array:
-        """Each word's chance of a yes, with the model's opinion of the leaders added."""
-        log_odds = logit(self._belief.truth(candidates, question))
-        if judged := [text for text in leaders if (text, question) in self._judged]:
-            opinions = logit(np.array([self._judged[text, question] for text in judged]))
-            # Centred, which cancels a model's general leaning to yes or no.
-            for text, opinion in zip(judged, opinions - opinions.mean(), strict=True):
-                log_odds[candidates.words.won_by([text])] += weight * opinion
-        return sigmoid(log_odds)
+def _worth_of_judging(truths: Array, rounds: list[Round], chances: Array) -> Array:
+    """[round, word]: how far knowing the cell would move the word's probability, on average.
+
+    That is most where the table is blind, as for an unlabelled word or an unlisted compound.
+    """
+    agreeing = np.where([[played.yes] for played in rounds], truths, 1 - truths)
+    likelihood = _SLIPS + (1 - 2 * _SLIPS) * agreeing
+    worth: Array = chances * truths * (1 - truths) / likelihood
+    return worth
+
+
+def _revised(truth: Array, rows: list[Array], judged: list[float], weight: float) -> Array:
+    """Each word's chance of a yes, with the model's opinion added for the words in `rows`."""
+    opinions = logit(np.array(judged))
+    known = logit(np.array([truth[own].mean() for own in rows]))
+    # A model leans to yes on one question and to no on the next. The lean is taken to be whatever
+    # leaves the number of yeses among these words as the table has it.
+    leans = np.linspace(opinions.min(), opinions.max(), 41)
+    yeses = sigmoid(known + weight * (opinions - leans[:, None])).sum(axis=1)
+    lean = leans[np.abs(yeses - sigmoid(known).sum()).argmin()]
+    revised = truth.copy()
+    for own, opinion in zip(rows, opinions, strict=True):
+        revised[own] = sigmoid(logit(truth[own]) + weight * (opinion - lean))
+    return revised
 
 
 def proposal_request(
@@ -116,8 +142,9 @@ def proposal_request(
     return prompt, " ".join(f"{word}," for word in leaders[:2])
 
 
-def _leaders_worth_asking(candidates: Candidates, view: GuesserView) -> list[str]:
-    leaders = candidates.leaders(_LEADERS)
+def _worth_asking(candidates: Candidates, view: GuesserView, count: int) -> list[str]:
+    """So many leaders, or none if it is too early to spend the model on them."""
+    leaders = candidates.leaders(count)
     is_time = (
         sum(chance for _, chance in leaders) >= _WORTH_ASKING or len(view.rounds) >= _LATE_ROUND
     )
@@ -132,7 +159,7 @@ def _propose(
     bounds = candidates.words.texts[order[mass.searchsorted(mass[-1] * np.array([0.05, 0.95]))]]
     prefix = commonprefix(bounds.tolist())
     prompt, start = proposal_request(counsel.prompts, rounds, prefix, leaders)
-    text = counsel.write(prompt, start, max_tokens=64, share=0.4, enough=_REPEAT)
+    text = counsel.write(prompt, start, max_tokens=64, share=1 - _JUDGING_SHARE, enough=_REPEAT)
     # The last entry may be cut short.
     names = (name.strip().lower() for name in re.split(r"[,.\n]", text)[:-1])
     return [name for name in dict.fromkeys(names) if _NAME.fullmatch(name)]

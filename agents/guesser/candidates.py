@@ -17,10 +17,12 @@ from functools import cached_property
 
 import numpy as np
 
+from agents import spelling
 from agents.guesser.forms import ABOUT_THE_KEYWORD, Form, form_of
 from agents.guesser.partners import Partners
+from agents.guesser.themes import surprise
+from agents.guesser.vocabulary import Senses, joined_senses
 from agents.rules import Round
-from keywords.base import KnowledgeBase
 from keywords.matching import accepted_keys
 from keywords.words import Array, Words, largest
 
@@ -33,12 +35,7 @@ _BLOCK = 4096
 class Candidates:
     partners: Partners
     words: Words
-    meanings: Array
-    likeness: Array
-    """How far each word is like its meaning: less than 1 when that is only its head's.
-
-    It is 0 for a stem, which stands for many compounds and cannot itself be guessed.
-    """
+    senses: Senses
     prior: Array
     """It is 0 for a word that has been guessed."""
     stands_for: Array
@@ -47,19 +44,18 @@ class Candidates:
     """[kind], times the chance of its answer to the handshake, which is the same for every word."""
     evidence: dict[Form, Array]
     """[skill, word]: the chance of the answers given so far, for each other form that was asked."""
+    surprises: dict[int, Array]
+    """[word], for each column of the bank that was asked: see themes.py."""
 
     @classmethod
-    def of(
-        cls,
-        partners: Partners,
-        words: Words,
-        meanings: Array,
-        prior: Array,
-        likeness: Array | float,
-    ) -> Candidates:
+    def of(cls, partners: Partners, words: Words, senses: Senses, prior: Array) -> Candidates:
         ones = np.ones(len(words), np.float32)
-        likeness, prior = (ones * likeness).astype(np.float32), prior.astype(np.float32)
-        return cls(partners, words, meanings, likeness, prior, ones, partners.shares, {})
+        return cls(partners, words, senses, prior.astype(np.float32), ones, partners.shares, {}, {})
+
+    @cached_property
+    def is_word(self) -> Array:
+        """False for a stem, which cannot be guessed."""
+        return self.senses.likeness > 0
 
     @cached_property
     def mass(self) -> Array:
@@ -92,10 +88,15 @@ class Candidates:
         if (form := form_of(played.question)) == Form.HANDSHAKE:
             chances = self.partners.habits[form] @ self.partners.likelihood(played, truth[:1])
             return replace(self, shares=self.shares * chances[:, 0])
-        chances = self.partners.likelihood(played, truth)
+        predicate = spelling.parse(played.question)
+        near = predicate.near_misses(self.words) if predicate else None
+        chances = self.partners.likelihood(played, truth, near)
         if form in self.evidence:
             chances *= self.evidence[form]
-        return replace(self, evidence=self.evidence | {form: chances})
+        surprises = dict(self.surprises)
+        if (column := self.partners.columns.get(played.question)) is not None:
+            surprises[column] = surprise(truth, played.yes)
+        return replace(self, evidence=self.evidence | {form: chances}, surprises=surprises)
 
     def without(self, guesses: Sequence[str]) -> Candidates:
         """After these guesses have failed."""
@@ -103,7 +104,7 @@ class Candidates:
             return self
         is_open = np.ones(len(self.words), dtype=bool)
         wrong = self.words.won_by(guesses)
-        is_open[wrong[self.likeness[wrong] > 0]] = False
+        is_open[wrong[self.is_word[wrong]]] = False
         result = replace(self, prior=self.prior * is_open)
         # Worked out from the evidence again, the mass would be the same, and most of a move's time.
         vars(result)["mass"] = self.mass * is_open
@@ -114,20 +115,12 @@ class Candidates:
         return replace(
             self,
             words=Words(self.words.texts[chosen], self.words.keys[chosen]),
-            meanings=self.meanings[chosen],
-            likeness=self.likeness[chosen],
+            senses=self.senses.take(chosen),
             prior=self.prior[chosen],
             stands_for=self.stands_for[chosen],
             evidence={form: rows.take(chosen, axis=1) for form, rows in self.evidence.items()},
+            surprises={column: row[chosen] for column, row in self.surprises.items()},
         )
-
-    def answers(self, knowledge: KnowledgeBase) -> Array:
-        """P(yes) for each word and each of the bank's questions."""
-        table = knowledge.answers(self.meanings)
-        unlisted = self.likeness < 1
-        usual = knowledge.usual
-        table[unlisted] = usual + self.likeness[unlisted, None] * (table[unlisted] - usual)
-        return table
 
     def shortlist(self, size: int = _SHORTLIST) -> Candidates:
         """Every likely word, and an evenly spaced sample of the rest."""
@@ -140,7 +133,7 @@ class Candidates:
 
     def leaders(self, count: int) -> list[tuple[str, float]]:
         """The best guesses, each with the probability of all the forms that it would win."""
-        likeliest = largest(self.mass * (self.likeness > 0), 2 * count + 20)
+        likeliest = largest(np.where(self.is_word, self.mass, 0), 2 * count + 20)
         by_key: dict[str, float] = {}
         texts: dict[str, str] = {}
         rows = self.words.texts[likeliest].tolist(), self.words.keys[likeliest].tolist()
@@ -177,12 +170,15 @@ def joined(groups: Sequence[Candidates]) -> Candidates:
     return replace(
         groups[0],
         words=Words(texts, keys),
-        meanings=np.concatenate([group.meanings for group in groups]),
-        likeness=np.concatenate([group.likeness for group in groups]),
+        senses=joined_senses([group.senses for group in groups]),
         prior=np.concatenate([group.prior for group in groups]),
         stands_for=np.concatenate([group.stands_for for group in groups]),
         evidence={
             form: np.hstack([group.evidence[form] for group in groups])
             for form in groups[0].evidence
+        },
+        surprises={
+            column: np.concatenate([group.surprises[column] for group in groups])
+            for column in groups[0].surprises
         },
     )

@@ -17,6 +17,9 @@ class Channel:
     if_true: Array
     if_false: Array
 
+    def of(self, questions: Array | list[int]) -> Channel:
+        return Channel(self.if_true[:, questions], self.if_false[:, questions])
+
     def chance_of_yes(self, weights: Array, truths: Array) -> Array:
         """[question]. `information` explains the arguments."""
         chance: Array = self._yes(weights.sum(axis=1, keepdims=True), weights @ truths).sum(axis=0)

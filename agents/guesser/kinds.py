@@ -18,6 +18,8 @@ from agents.guesser.forms import ABOUT_THE_KEYWORD, Form, Rates
 SKILLS = {
     "exact": Rates(0.998, 0.002),
     "very good": Rates(0.99, 0.02),
+    # A strong model against the table, on 3,300 blind answers about meaning.
+    "strong": Rates(0.99, 0.045),
     "good": Rates(0.95, 0.05),
     "seldom misses": Rates(0.99, 0.13),
     "fair": Rates(0.88, 0.12),
@@ -35,6 +37,10 @@ PROFILED_SKILLS = {
     "profiled, more yes": 1.2,
     "profiled, far more yes": 2.4,
 }
+# The share of near misses that a skill takes for true. SmolLM3-3B said yes to 15 of 22 lists with
+# an entry that held the keyword or was held by it, and to 11 of 42 initials of a second word.
+_FOOLED = {Form.LIST: 0.65, Form.LETTER: 0.25, Form.LETTER_SET: 0.2}
+NEAR_MISSES = dict.fromkeys(("seldom misses", "leans yes", *PROFILED_SKILLS), _FOOLED)
 
 Odds = dict[str, float]
 """Of each skill. Only the ratios matter."""
@@ -54,7 +60,7 @@ _YES_LEANING_MODEL: Habits = {
         "coin": 0.5,
     },
     Form.LAST_WORD: {"good": 2, "profiled": 3, "leans no": 1, "yes": 2, "coin": 1, "no": 1},
-    Form.MEANING: {**_PROFILED, "leans yes": 7, "fair": 2, "good": 2},
+    Form.MEANING: {**_PROFILED, "leans yes": 7, "fair": 2, "good": 1, "strong": 2},
 }
 _NO_LEANING_MODEL: Habits = {
     Form.ORDER: {"coin": 6, "no": 3, "mostly yes": 1},
@@ -62,7 +68,14 @@ _NO_LEANING_MODEL: Habits = {
     Form.LETTER_SET: {"good": 1.5, "fair": 4, "leans no": 2.5, "coin": 1, "no": 0.5},
     Form.LIST: {"very good": 3, "good": 3, "leans no": 2, "profiled": 1, "coin": 0.7, "no": 0.3},
     Form.LAST_WORD: {"good": 1, "leans no": 3, "profiled": 2, "coin": 1.5, "no": 2.5},
-    Form.MEANING: {"leans no": 4, "fair": 3, "good": 3, "profiled": 2, "profiled, more no": 1},
+    Form.MEANING: {
+        "leans no": 4,
+        "fair": 3,
+        "good": 2,
+        "strong": 2,
+        "profiled": 2,
+        "profiled, more no": 1,
+    },
 }
 
 

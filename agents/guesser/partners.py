@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from agents.guesser.forms import Form, Rates, form_of
 from agents.guesser.information import Channel
-from agents.guesser.kinds import KINDS, PROFILED_SKILLS, SKILLS, Kind, Odds
+from agents.guesser.kinds import KINDS, NEAR_MISSES, PROFILED_SKILLS, SKILLS, Kind, Odds
 from agents.guesser.profile import Profile, Wording
+from agents.guesser.themes import Themes
 from agents.meaning import meanings_of
 from agents.rules import Round
 from keywords.base import KnowledgeBase, logit, sigmoid
@@ -26,6 +29,8 @@ class Partners:
         """[kind, skill]: the chance of each of a form's skills."""
         self.channels: dict[Form, Channel] = {}
         """[skill, 1]: how each of a form's skills answers."""
+        self._fooled: dict[Form, Array] = {}
+        """[skill, 1]: the share of near misses that each takes for true."""
         names = {}
         for form in Form:
             odds = [_odds(kind, form) for kind in KINDS.values()]
@@ -34,6 +39,8 @@ class Partners:
             table = table / table.sum(axis=1, keepdims=True) + _SURPRISE
             self.habits[form] = (table / table.sum(axis=1, keepdims=True)).astype(np.float32)
             self.channels[form] = _channel(names[form], [profile.forms.get(form, SKILLS["coin"])])
+            fooled = [[NEAR_MISSES.get(name, {}).get(form, 0)] for name in names[form]]
+            self._fooled[form] = np.array(fooled, np.float32)
 
         self._bank = meanings_of(knowledge).bank
         wordings = [
@@ -46,16 +53,27 @@ class Partners:
         """[skill, question of the bank]"""
         self.columns = {text: column for column, text in enumerate(self.bank)}
         """Of those wordings."""
+        self.themes = Themes(knowledge)
 
-    def likelihood(self, played: Round, truth: Array) -> Array:
-        """[skill, word]: the chance of the answer that was given, from each word's truth."""
-        form = form_of(played.question)
-        if form == Form.MEANING and played.question in self.columns:
-            channel, column = self.bank_channel, self.columns[played.question]
-        else:
-            channel, column = self.channels[form], 0
-        if_yes = np.column_stack([channel.if_true[:, column], channel.if_false[:, column]])
+    def channel(self, questions: Sequence[str]) -> Channel:
+        """For questions of one form: the bank's own rates if all are its, or else the form's."""
+        form = form_of(questions[0])
+        if form != Form.MEANING or not all(question in self.columns for question in questions):
+            return self.channels[form]
+        return self.bank_channel.of([self.columns[question] for question in questions])
+
+    def likelihood(self, played: Round, truth: Array, near: Array | None = None) -> Array:
+        """[skill, word]: the chance of the answer that was given, from each word's truth.
+
+        `near` says which words are near misses.
+        """
+        form, channel = form_of(played.question), self.channel([played.question])
+        if_yes = np.hstack([channel.if_true, channel.if_false])
         chances: Array = (if_yes if played.yes else 1 - if_yes) @ np.stack([truth, 1 - truth])
+        if near is not None:
+            missed = np.flatnonzero(near & (truth < 1))
+            if_true = if_yes[:, :1] if played.yes else 1 - if_yes[:, :1]
+            chances[:, missed] += self._fooled[form] * (if_true - chances[:, missed])
         return chances
 
     def _wording(self, column: int, question: str, profile: Profile) -> Wording:

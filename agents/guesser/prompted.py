@@ -24,6 +24,9 @@ class UnusableReplyError(ModelError):
 
 
 class PromptedGuesser:
+    def __init__(self, knowledge: object = None, settings: object = None) -> None:
+        """It is made as every strategy is, and needs neither."""
+
     def ask(self, view: GuesserView, counsel: Counsel | None = None) -> Move:
         return _first_usable("ask", view, counsel, lambda reply: new_question(reply, view))
 

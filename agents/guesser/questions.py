@@ -18,12 +18,12 @@ import numpy as np
 from agents.guesser.candidates import Candidates
 from agents.guesser.forms import Form, form_of
 from agents.guesser.information import Channel
-from agents.rules import ROUNDS, GuesserView
+from agents.rules import GuesserView
 from keywords.base import KnowledgeBase
 from keywords.words import Array, largest
 
 # These numbers are chosen, and checked with benchmarks/strength.py.
-_MEANING_SAMPLE, _GUESSES = 600, 12
+_MEANING_SAMPLE, _VALUED, _GUESSES = 600, 120, 12
 # What a sure win at the next guess is worth, in bits. The second part comes in near the end, when
 # there is no time left to use information.
 _GUESS, _LAST_GUESS = 3.0, 75.0
@@ -56,20 +56,26 @@ class Appraiser:
                 by_form.setdefault(form_of(question), []).append(question)
         for form, questions in by_form.items():
             table = np.column_stack([truths[question] for question in questions])
-            values = self._values(candidates, form, candidates.partners.channels[form], table)
+            values = self._values(candidates, form, candidates.partners.channel(questions), table)
             yield from map(Option, values.tolist(), questions)
 
     def best_of_the_bank(self, candidates: Candidates, knowledge: KnowledgeBase) -> Option:
         sample, partners = candidates.shortlist(_MEANING_SAMPLE), candidates.partners
-        truths = sample.answers(knowledge)
-        values = self._values(sample, Form.MEANING, partners.bank_channel, truths)
+        truths = sample.senses.answers(knowledge)
+        # Most questions get one answer from every word, so only those that vary most are valued.
+        weights = sample.mass * sample.stands_for / sample.total
+        spread = weights @ np.square(truths) - np.square(weights @ truths)
+        spread[knowledge.retired] = -np.inf
+        columns = largest(spread, _VALUED)
+        truths = partners.themes.all_shifted(truths[:, columns], columns, sample.surprises)
+        values = self._values(sample, Form.MEANING, partners.bank_channel.of(columns), truths)
         best_first = np.argsort(-values, kind="stable").tolist()
-        ranked = (Option(float(values[column]), partners.bank[column]) for column in best_first)
+        ranked = (Option(float(values[n]), partners.bank[columns[n]]) for n in best_first)
         return next(option for option in ranked if not self.view.has_asked(option.question))
 
     def _values(self, candidates: Candidates, form: Form, channel: Channel, truths: Array) -> Array:
         """[question], given truths[word, question] for questions of one form."""
-        rounds_left = max(1, ROUNDS - len(self.view.rounds))
+        rounds_left = max(1, self.view.rounds_left)
         belief = candidates.by_skill(form)
         values = channel.information(belief, truths)
         win = _GUESS + _LAST_GUESS / rounds_left**2
@@ -82,7 +88,7 @@ class Appraiser:
 
 def _next_guess(candidates: Candidates, belief: Array, channel: Channel, truths: Array) -> Array:
     """The chance that the guess after each question wins: the best after a yes, or after a no."""
-    top = largest(candidates.mass * (candidates.likeness > 0), _GUESSES)
+    top = largest(np.where(candidates.is_word, candidates.mass, 0), _GUESSES)
     own = (belief[:, top] / candidates.stands_for[top]).T
     yes = own @ channel.if_false + own @ (channel.if_true - channel.if_false) * truths[top]
     no = own.sum(axis=1, keepdims=True) - yes

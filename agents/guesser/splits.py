@@ -86,7 +86,7 @@ def _lists(candidates: Candidates) -> list[Split]:
 
 
 def _last_words(candidates: Candidates) -> list[Split]:
-    mass = _mass_if_read(candidates, Form.LAST_WORD) * (candidates.likeness > 0)
+    mass = np.where(candidates.is_word, _mass_if_read(candidates, Form.LAST_WORD), 0)
     commonest = candidates.words.commonest_last_words(mass, _MOST_LAST_WORDS)
     return _halves(LastWordIn, [(word, share) for word, share in commonest if word])
 

@@ -20,6 +20,10 @@ class Predicate(ABC):
     def truth(self, words: Words) -> Array:
         """Whether it holds, for each word."""
 
+    def near_misses(self, words: Words) -> Array | None:
+        """The words for which a language model tends to say yes, whether it holds or not."""
+        return None
+
     def holds(self, keyword: str) -> bool:
         return bool(self.truth(Words.of([keyword]))[0])
 
@@ -61,6 +65,12 @@ class OneOf(Predicate):
         listed[words.won_by(self.entries)] = True
         return listed
 
+    def near_misses(self, words: Words) -> Array:
+        """A "paint brush" for the entry "brush", and a "brush" for "paint brush"."""
+        near = words.ends_in(entry for entry in self.entries if " " not in entry)
+        near[words.won_by({word for entry in self.entries for word in entry.split()})] = True
+        return near
+
 
 @dataclass(frozen=True)
 class LastWordIn(Predicate):
@@ -99,6 +109,10 @@ class StartsWith(Predicate):
 
     def truth(self, words: Words) -> Array:
         return np.isin(words.initials, [ord(letter) for letter in self.letters])
+
+    def near_misses(self, words: Words) -> Array:
+        """A "paint brush" for the letter B."""
+        return np.isin(words.last_initials, [ord(letter) for letter in self.letters])
 
 
 @dataclass(frozen=True)
