@@ -3,7 +3,7 @@ BIN := .venv/bin
 SANDBOX_MODEL ?= HuggingFaceTB/SmolLM2-135M-Instruct
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 
-.PHONY: play test lint install sandbox
+.PHONY: play test lint install sandbox hosts
 
 play: install
 	$(BIN)/twentyq play $(ARGS)
@@ -31,6 +31,16 @@ sandbox: install .sandbox/installed
 	$(BIN)/twentyq build --model $(SANDBOX_MODEL) --out dist/sandbox.tar.gz
 	$(BIN)/twentyq validate dist/sandbox.tar.gz --python .sandbox/bin/python
 	$(BIN)/pytest -m sandbox
+
+# Runs the notebooks where Kaggle's libraries are installed and twentyq is not. They install it, and
+# so change the environment, which is therefore made afresh.
+hosts: install
+	rm -rf .hosts
+	$(PYTHON) -m venv .hosts
+	.hosts/bin/pip install --quiet --constraint constraints.txt torch
+	.hosts/bin/pip install --quiet --requirement host-requirements.txt
+	.hosts/bin/python -m ipykernel install --prefix .hosts --name host
+	JUPYTER_PATH="$(CURDIR)/.hosts/share/jupyter" $(BIN)/pytest -m hosts
 
 .sandbox/installed: sandbox-requirements.txt
 	@test -n "$(CONDA)" || { echo "make sandbox needs micromamba, mamba or conda on the PATH."; exit 1; }

@@ -75,7 +75,7 @@ class Curriculum:
                 question = guesser.ask(view).text
                 yes = bool(self._table[row, columns[question]] > 0.5)
                 view = GuesserView((*view.rounds, Round(question, yes)))
-            leaders = guesser.leaders(view, 12)
+            leaders = [text for text, _ in guesser.leaders(view, 12)]
             question = guesser.ask(view).text
             yield list(from_dialogue(self._prompts, self._keywords[row], view, question, leaders))
 

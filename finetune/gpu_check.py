@@ -76,7 +76,7 @@ def check(preset: str, toy: bool = False) -> dict[str, Any]:
 
 
 def _worst_move(model: LocalModel) -> None:
-    """All that the last round can ask for, with no time limit, then the longest prompt allowed.
+    """Each kind of request that a move makes, then the longest prompt allowed.
 
     The model raises if any of its logits is not finite.
     """

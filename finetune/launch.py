@@ -10,6 +10,7 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
+from agents import ROOT
 from agents.model import ModelError
 from agents.model.process import exit_with_owner
 from finetune.packing import Row
@@ -25,6 +26,7 @@ def train_on_two(job: Job, on_step: OnStep) -> None:
         port = probe.getsockname()[1]
     options = f"--multi_gpu --num_processes {ROWS_A_STEP} --main_process_port {port} --module"
     command = [sys.executable, "-m", "accelerate.commands.launch", *options.split()]
+    paths = [str(ROOT), *filter(None, [os.environ.get("PYTHONPATH")])]
     problem = f"Training failed. Its output is in {log}."
     with (
         open(log, "wb") as errors,
@@ -34,6 +36,7 @@ def train_on_two(job: Job, on_step: OnStep) -> None:
             stdout=subprocess.PIPE,
             stderr=errors,
             text=True,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(paths)},
         ) as launcher,
     ):
         for line in launcher.stdout or ():

@@ -7,6 +7,8 @@ from typing import Any, Literal, NamedTuple
 
 import psutil
 
+from agents.model.card import check_card
+from agents.model.families import family_of
 from agents.model.files import LARGEST_TO_UNPACK, find_model, read_json
 from agents.model.precision import T4, choose_precision
 from agents.settings import has_gpu
@@ -35,6 +37,7 @@ KAGGLE = Machine("a T4", 15e9, T4)
 def this_machine() -> Machine:
     if not has_gpu():
         return Machine("this machine's RAM", psutil.virtual_memory().total, None)
+    check_card()
     query = ["nvidia-smi", "--query-gpu=name,memory.total,compute_cap", "--format=csv,noheader"]
     name, size, capability = subprocess.check_output(query, text=True).splitlines()[0].split(", ")
     major, minor = map(int, capability.split("."))
@@ -43,16 +46,17 @@ def this_machine() -> Machine:
     return Machine(f"the {name}", memory, (major, minor))
 
 
-def check_fit(model: str, work: Work, machine: Machine, rank: int = RANK) -> float:
-    """The estimate in bytes. If that is too much, the error says what would fit."""
+def check_fit(model: str, work: Work, machine: Machine, rank: int = RANK) -> float | None:
+    """The estimate in bytes. If that is too much, the error says what would fit.
+
+    None if the model's config gives its sizes under unusual names.
+    """
     known = {preset.hub_name: preset.config for preset in PRESETS.values()}
     config = known.get(model) or read_json(find_model(model, weights=False) / "config.json")
     try:
         needed = estimate(config, work, machine.capability, rank)
-    except KeyError as error:
-        raise InputError(
-            f"{model}'s config.json has no {error}. Choose a Llama or Gemma chat model."
-        ) from error
+    except KeyError:
+        return None
     if needed > machine.memory:
         fitting = [
             name
@@ -80,7 +84,7 @@ def estimate(
     head = text.get("head_dim") or hidden // heads
     queries, keys = heads * head, text.get("num_key_value_heads", heads) * head
     linear = layers * hidden * (2 * queries + 2 * keys + 3 * inner)
-    is_tied = text.get("tie_word_embeddings", config["model_type"].startswith("gemma"))
+    is_tied = text.get("tie_word_embeddings", family_of(config["model_type"]).ties_embeddings)
     other = text["vocab_size"] * hidden * (2 - is_tied) + 0.42e9 * ("vision_config" in config)
 
     is_quantized = "quantization_config" in config

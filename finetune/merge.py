@@ -11,6 +11,9 @@ from agents.model.adapters import check_adapter, find_adapter
 from agents.model.files import copy_description, find_model, read_json
 from agents.model.loading import with_adapter
 
+# Saving copies a whole shard in memory, and by default the model is one shard.
+_SHARD = "1GB"
+
 
 def merge(model: str, adapter: str, out: Path) -> Path:
     source = find_model(model)
@@ -19,6 +22,7 @@ def merge(model: str, adapter: str, out: Path) -> Path:
     check_adapter(find_adapter(adapter), source)
     transformers.logging.disable_progress_bar()
     network = transformers.AutoModelForCausalLM.from_pretrained(source, dtype="auto")
-    with_adapter(network, adapter).merge_and_unload().save_pretrained(out)
+    merged = with_adapter(network, adapter).merge_and_unload()
+    merged.save_pretrained(out, max_shard_size=_SHARD)
     copy_description(source, out)
     return out

@@ -34,6 +34,9 @@ PRESETS = {
     "llama-3.2-3b": Preset(
         "meta-llama/Llama-3.2-3B-Instruct", _config("llama", 3072, 8192, 28, 24, 8, 128, 128256)
     ),
+    "smollm3-3b": Preset(
+        "HuggingFaceTB/SmolLM3-3B", _config("smollm3", 2048, 11008, 36, 16, 4, 128, 128256)
+    ),
     "gemma-2-2b": Preset(
         "google/gemma-2-2b-it", _config("gemma2", 2304, 9216, 26, 8, 4, 256, 256000)
     ),

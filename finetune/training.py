@@ -16,7 +16,7 @@ import torch
 import transformers
 
 from agents.model import ModelError
-from agents.model.loading import LINEAR_LAYERS, load_model
+from agents.model.loading import linear_layers, load_model
 from agents.model.tree import tree_inputs
 from finetune.packing import Row
 
@@ -54,7 +54,8 @@ def train(job: Job, on_step: OnStep, network: Any = None) -> None:
     network = network or load_model(job.model).network
     transformers.set_seed(job.seed)
     # Not prepare_model_for_kbit_training: its float32 embeddings would cost Llama 8B 2 GB more.
-    lora = peft.LoraConfig(r=job.rank, lora_alpha=2 * job.rank, target_modules=LINEAR_LAYERS)
+    layers = linear_layers(network)
+    lora = peft.LoraConfig(r=job.rank, lora_alpha=2 * job.rank, target_modules=layers)
     steps, width = len(job.rows) // ROWS_A_STEP, network.config.get_text_config().hidden_size
     arguments = transformers.TrainingArguments(
         job.folder,

@@ -11,7 +11,7 @@ from dataclasses import asdict, dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, Literal
 
 import torch
 
@@ -22,19 +22,25 @@ from agents.model.loading import load_model, load_tokenizer, with_adapter
 from agents.settings import Settings, has_gpu
 from arena import InputError, Track, untracked
 from arena.calibration import calibrate, stored
+from arena.examples import read_games
 from arena.hashes import hash_of
 from arena.records import is_foreign, recording, write_json
+from arena.runs import SETS
 from arena.scores import paired
+from arena.sheet import read_answered
 from finetune.curriculum import Curriculum
 from finetune.curve import draw_losses
 from finetune.launch import train_on_two
-from finetune.lessons import Lesson
+from finetune.lessons import Lesson, answering
 from finetune.memory import RANK, ROW_TOKENS, check_fit, this_machine
 from finetune.packing import Packer, Row
 from finetune.presets import hub_name
 from finetune.training import LOSSES, RESULT, ROWS_A_STEP, Job, OnStep, train
+from prompts import Prompts
 
 SUMMARY, CURVE = "tuning.json", "loss.png"
+INDEPENDENT = "games"
+"""The score on questions as bots ask them, which were answered without sight of the table."""
 _SCORED = 400
 _DIALOGUE_SHARE = 0.15
 _MOST_OF_OWN, _MOST_REPEATS = 0.5, 3
@@ -67,8 +73,8 @@ def tune(
     if is_foreign(out):
         raise InputError(f"{out} is in use. Give --out a new or empty folder.")
     machine = this_machine()
-    needed = check_fit(name, "training", machine, recipe.rank)
-    say(f"Training {name} needs about {needed / 1e9:.1f} GB of {machine.name}.")
+    if needed := check_fit(name, "training", machine, recipe.rank):
+        say(f"Training {name} needs about {needed / 1e9:.1f} GB of {machine.name}.")
     model = find_model(name)
     local = replace(settings, model=str(model), adapter=str(out.resolve()))
     rows = _rows(Packer(load_tokenizer(model)), settings, own, recipe, say)
@@ -85,11 +91,19 @@ def tune(
             gc.collect()
             torch.cuda.empty_cache()
         shutil.rmtree(work, ignore_errors=True)
-        if not (out / SUMMARY).exists():
+        if not _is_scored(out):
             lessons = sum(row.lessons for row in rows)
             summary = {"format": 1, "model": base["model"], "steps": recipe.steps}
             write_json(out / SUMMARY, summary | {"examples": lessons} | _measure(local, own, track))
     return dict(json.loads((out / SUMMARY).read_bytes()))
+
+
+def verdict(summary: dict[str, Any]) -> Literal["better", "no better", "worse"]:
+    """Of the tuned model, on the independent answers: the others come from what it was taught."""
+    low, high = summary["accuracy"][INDEPENDENT]["difference_interval"]
+    if low > 0:
+        return "better"
+    return "worse" if high < 0 else "no better"
 
 
 def _rows(
@@ -121,6 +135,11 @@ def _rows(
     return rows
 
 
+def _is_scored(out: Path) -> bool:
+    path = out / SUMMARY
+    return path.exists() and INDEPENDENT in json.loads(path.read_bytes())["accuracy"]
+
+
 def _publish(trained: Path, out: Path, base: dict[str, Any]) -> None:
     """The config goes last: with it, the folder passes for an adapter."""
     config, weights = FILES
@@ -135,7 +154,13 @@ def _publish(trained: Path, out: Path, base: dict[str, Any]) -> None:
 def _measure(settings: Settings, own: Sequence[Lesson], track: Track) -> dict[str, Any]:
     unseen = chain.from_iterable(Curriculum(settings, seed=0, held_out=True).answers())
     yours = (lesson for lesson in own if lesson.is_held_out and lesson.completion in ("yes", "no"))
-    tests = {"unseen": list(islice(unseen, _SCORED)), "yours": list(islice(yours, _SCORED))}
+    prompts, taught = Prompts(settings.prompts), {game[0].keyword for game in read_games()}
+    rows = [row for row in read_answered(SETS / "answers.csv") if row.keyword not in taught]
+    tests = {
+        INDEPENDENT: [answering(prompts, r.keyword, r.question, bool(r.yes)) for r in rows],
+        "unseen": list(islice(unseen, _SCORED)),
+        "yours": list(islice(yours, _SCORED)),
+    }
     plain = load_model(settings.model)
     before = _marks(plain, tests, track, "Scoring before")
     with_adapter(plain.network, settings.adapter)

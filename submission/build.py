@@ -9,25 +9,32 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 
 import prompts
 from agents import ROOT
+from agents.counsel import roles_of_the_model
 from agents.guesser.profile import DEFAULT_PROFILE, profile_file
 from agents.model.adapters import with_local_files
 from agents.model.files import find_model, read_json
 from agents.model.process import try_lock
 from agents.settings import NO_MODEL, SHIPPED, Settings
+from agents.strategies import DEFAULT, own_file
 from arena import InputError, Track, untracked
 from arena.archives import MAX_ARCHIVE_BYTES
 from arena.calibration import calibrate, stored, with_weights
 from arena.hashes import sha256
+from arena.strangers import files_of
 from keywords.base import array_files
 from keywords.facts import FILE as FACTS
 from submission import MANIFEST, MANIFEST_FORMAT
 from submission.pack import pack
 from submission.targets import Target
 
+# Found by name, since the command line's package is above this one.
+_API = Path(str(getattr(find_spec("twentyq"), "origin", ROOT / "twentyq" / "_"))).parent
+_SHIPPED_API = ("__init__.py", "strategy.py")
 _ACCESS_TOKEN = re.compile(rb"\bhf_[A-Za-z0-9]{30,}")
 
 
@@ -47,7 +54,13 @@ def build(
     """`merged` is the model with the settings' adapter merged in, if they name one."""
     if settings.adapter and merged is None:
         raise InputError("Merge the adapter first, with finetune.merge.")
-    files = _source_files(settings)
+    files, strategies = _source_files(settings), {}
+    for role in DEFAULT:
+        if file := own_file(getattr(settings, role)):
+            own = _strategy_files(file.path, f"strategies/{role}")
+            say(f"Shipping as the {role}: {', '.join(path.name for path in own.values())}")
+            files |= own | {f"twentyq/{name}": _API / name for name in _SHIPPED_API}
+            strategies[role] = str(file._replace(path=Path("../strategies", role, file.path.name)))
     with _scratch_beside(out) as scratch:
         stage = scratch / "stage"
         (stage / "agents").mkdir(parents=True)
@@ -66,6 +79,11 @@ def build(
                 fitted = stored(local, four_bit=True)
                 fitted = fitted or calibrate(local, True, load_model(str(stage / "model")), track)
                 settings = with_weights(settings, fitted)
+            if not roles_of_the_model(settings):
+                say(
+                    "Warning: the model's weights are all 0, so it ships but is never consulted. "
+                    "Build with a stronger model, or with --model none for a small archive."
+                )
         shipped = replace(
             settings,
             model="../model" if has_model else NO_MODEL,
@@ -73,6 +91,8 @@ def build(
             prompts="",
             knowledge="",
             profile="",
+            guesser=strategies.get("guesser", settings.guesser),
+            answerer=strategies.get("answerer", settings.answerer),
         )
         (stage / SHIPPED.relative_to(ROOT)).write_text(shipped.to_json(), encoding="utf-8")
         files |= {p.relative_to(stage).as_posix(): p for p in stage.rglob("*") if p.is_file()}
@@ -103,7 +123,8 @@ def _scratch_beside(out: Path) -> Iterator[Path]:
 
 def _source_files(settings: Settings) -> dict[str, Path]:
     """Named kinds of file only, so that nothing else in these folders can ship."""
-    patterns = ["main.py", "agents/**/*.py", "keywords/*.py", "prompts/*.py", "keywords/NOTICE"]
+    patterns = ["main.py", "agents/**/*.py", "keywords/*.py", "prompts/*.py"]
+    patterns += ["LICENSE", "keywords/NOTICE"]
     paths = [path for pattern in patterns for path in ROOT.glob(pattern)]
     files = {path.relative_to(ROOT).as_posix(): path for path in paths}
     files |= {f"keywords/{path.name}": path for path in [*array_files(settings.knowledge), FACTS]}
@@ -111,6 +132,20 @@ def _source_files(settings: Settings) -> dict[str, Path]:
     templates = prompts.Prompts(settings.prompts)
     files |= {f"prompts/{name}.jinja": templates.path(name) for name in prompts.EXAMPLES}
     return {name: path for name, path in files.items() if "/." not in name}
+
+
+def _strategy_files(main: Path, home: str) -> dict[str, Path]:
+    """It, and what it imports or names in its own folder, less what may hold secrets."""
+    files = {}
+    for path in files_of(main):
+        if path.is_relative_to(main.parent) and not path.name.endswith((".tar.gz", ".tgz")):
+            name = f"{home}/{path.relative_to(main.parent).as_posix()}"
+            is_ours = path.is_relative_to(_API) or any(
+                path.is_relative_to(ROOT / package) for package in ("agents", "keywords", "prompts")
+            )
+            if "/." not in name and not is_ours:
+                files[name] = path
+    return files
 
 
 def _check_size(size: int) -> None:
@@ -123,7 +158,8 @@ def _check_size(size: int) -> None:
 
 def _check_for_tokens(files: dict[str, Path]) -> None:
     for name, path in files.items():
-        is_users = not name.startswith("vendor/") and path.suffix in (".py", ".json", ".jinja")
+        is_text = path.suffix in (".py", ".json", ".jinja") and not name.startswith("vendor/")
+        is_users = is_text or name.startswith("strategies/")
         if is_users and _ACCESS_TOKEN.search(path.read_bytes()):
             raise InputError(f"{name} holds a Hugging Face token. Remove it, then build again.")
 

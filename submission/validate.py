@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -13,8 +14,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from agents.counsel import roles_of_the_model
 from agents.guesser.prompted import UnusableReplyError
-from agents.model.process import read_status
+from agents.model.files import LARGEST_TO_UNPACK
+from agents.model.process import VENDORED_VARIABLE, read_status
+from agents.settings import SHIPPED, SettingsError, has_gpu, load_settings, read_settings
+from agents.strategies import DEFAULT, own_file
 from arena.archives import unpack
 from arena.environment import Limits
 from arena.episode import SEAT_NAMES, Episode, Turn
@@ -26,6 +31,7 @@ from submission import MANIFEST
 from submission.causes import causes_in_files, causes_in_log, risks_in_play
 from submission.memory import MemoryWatch
 from submission.probes import probe
+from submission.targets import fit_vendored
 
 RAM_LIMIT, GPU_LIMIT = 16 * 10**9, 15 * 10**9
 
@@ -37,6 +43,8 @@ class Verdict:
     ram: list[int]
     """Each seat's peak in bytes, with the model's process, of which Kaggle runs one a seat."""
     gpu: int | None
+    libraries: str
+    """Those that the seats' interpreter has installed."""
     model: dict[str, Any]
     """What the model's process said of itself, in an archive that twentyq built."""
     failures: list[str] = field(default_factory=list)
@@ -66,6 +74,8 @@ def validate(
         main = main if unpack_to else relocated(main, scratch)
         manifest = _read_manifest(folder)
         environment = environment_for_seats(scratch, passed)
+        if manifest and _can_use_vendored(folder, python):
+            environment[VENDORED_VARIABLE] = "1"
         seats, secrets = [], secrets_among(passed)
         for _ in SEAT_NAMES:
             seat = ProcessSeat(
@@ -81,9 +91,27 @@ def validate(
         children = [max(memory.children)] * len(seats) if manifest else memory.children
         ram = [own + more for own, more in zip(memory.own, children, strict=True)]
         status = next(filter(None, map(read_status, filter(Path.is_dir, scratch.iterdir()))), {})
-        verdict = Verdict(episode, probes, ram, memory.gpu, status)
+        verdict = Verdict(episode, probes, ram, memory.gpu, _libraries(python), status)
         _judge(verdict, folder, manifest, seats)
     return verdict
+
+
+def _libraries(python: str) -> str:
+    code = (
+        "import platform; from importlib.metadata import distributions as found;"
+        "names = 'numpy', 'torch', 'transformers', 'bitsandbytes';"
+        "versions = {n: d.version for n in names for d in list(found(name=n))[:1]};"
+        "print(f'Python {platform.python_version()}', *map(' '.join, versions.items()), sep=', ')"
+    )
+    return subprocess.check_output([python, "-c", code], text=True).strip()
+
+
+def _can_use_vendored(folder: Path, python: str) -> bool:
+    """The vendored transformers fails with today's bitsandbytes, which packed weights need."""
+    size = sum(path.stat().st_size for path in folder.glob("model/*.safetensors"))
+    if not (folder / "vendor").is_dir() or has_gpu() or size > LARGEST_TO_UNPACK:
+        return False
+    return fit_vendored(folder / "vendor", python)
 
 
 def _judge(
@@ -117,7 +145,13 @@ def _judge(
         if turn.reply.error or not (isinstance(turn.reply.action, str) and is_legal):
             warnings.append(f"It would forfeit on {description}: {turn.reply.error or turn.text}")
     if manifest:
-        failures += _hidden_failures(verdict, manifest)
+        failures += _hidden_failures(verdict, manifest, _roles_of_the_model(folder))
+        if (folder / "vendor").is_dir() and verdict.model.get("is_vendored") is False:
+            warnings.append(
+                f"The model ran on this machine's transformers {verdict.model['transformers']}, "
+                "and the sandbox will use the vendored one, which cannot run here. To check that "
+                "one, give --python the interpreter that `make sandbox` installs."
+            )
         warnings += _changes_since_build(folder, manifest)
         if fallbacks := sum(turn.reply.fallback is not None for turn in verdict.turns):
             warnings.append(f"{fallbacks} moves were fallbacks.")
@@ -125,20 +159,30 @@ def _judge(
     warnings += risks_in_play(episode.turns)
 
 
-def _hidden_failures(verdict: Verdict, manifest: dict[str, Any]) -> Iterator[str]:
+def _hidden_failures(verdict: Verdict, manifest: dict[str, Any], roles: set[str]) -> Iterator[str]:
     """twentyq's agent plays on whatever breaks, so finishing the episode proves too little."""
     fallbacks = dict.fromkeys(turn.reply.fallback for turn in verdict.turns)
     broken = [
         text for text in fallbacks if text and not text.startswith(UnusableReplyError.__name__)
     ]
     yield from (f"The agent fell back. {text}" for text in broken)
-    if broken or verdict.episode.forfeits or not manifest.get("model"):
+    if broken or verdict.episode.forfeits or not manifest.get("model") or not roles:
         return
     if verdict.model.get("logit_gap") is None:
         yield "The model was not checked against its build-time logits. Build the archive again."
     for parity, role in enumerate(("guesser", "answerer")):
-        if not any(turn.reply.model_calls for turn in verdict.turns if turn.seat % 2 == parity):
+        calls = sum(turn.reply.model_calls for turn in verdict.turns if turn.seat % 2 == parity)
+        if role in roles and not calls:
             yield f"The model never served the {role}."
+
+
+def _roles_of_the_model(folder: Path) -> set[str]:
+    """Those in which the archive's settings give it any weight. A user's strategy need not ask."""
+    try:
+        settings = load_settings(read_settings(folder / "agents" / SHIPPED.name))
+    except SettingsError:
+        return set(DEFAULT)
+    return {role for role in roles_of_the_model(settings) if not own_file(getattr(settings, role))}
 
 
 def _changes_since_build(folder: Path, manifest: dict[str, Any]) -> Iterator[str]:

@@ -9,18 +9,19 @@ from pathlib import Path
 from typing import Any
 
 import torch
+import transformers
 from bitsandbytes.functional import quantize_4bit
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
 from agents.model import ModelError
+from agents.model.families import FAMILIES
 from agents.model.files import copy_description, read_json, weight_files
-from agents.model.loading import LINEAR_LAYERS, four_bit_settings, load_model
+from agents.model.loading import four_bit_settings, linear_layers, load_model
 from agents.model.precision import T4, choose_precision
-from agents.model.references import write_references
+from agents.model.references import check_references, write_references
 
 _SHARD_BYTES = 10**9
-_LINEAR = re.compile(rf"{LINEAR_LAYERS}\.weight")
 # transformers has saved each of these at times.
 _PRIVATE_KEYS = re.compile(r"_?name_or_path|token|use_auth_token|cache_dir|\w+_file")
 
@@ -36,12 +37,24 @@ def write_model(source: Path, folder: Path) -> None:
     _write_json(folder / "tokenizer_config.json", _tokenizer_config(source))
     _write_shards(_quantized(source, getattr(torch, dtype)), folder)
     # Through bitsandbytes itself, so that the references also check the dequantizing loader.
-    write_references(load_model(str(folder), keep_packed=True, capability=T4), folder)
+    model = load_model(str(folder), keep_packed=True, capability=T4)
+    write_references(model, folder)
+    try:
+        check_references(model, folder)
+    except Exception as error:  # Whatever an unknown architecture makes of a tree of tokens.
+        raise ModelError(
+            f"twentyq cannot run this {config['model_type']} model: read in batches, it does not "
+            f"give the logits of a plain pass ({type(error).__name__}). Choose another, such as "
+            f"one of these families: {', '.join(FAMILIES)}."
+        ) from error
 
 
 def _quantized(source: Path, dtype: torch.dtype) -> Iterator[dict[str, torch.Tensor]]:
     """Tensors in groups that must share a shard."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
+    with torch.device("meta"):
+        config = transformers.AutoConfig.from_pretrained(source)
+        linear = linear_layers(transformers.AutoModelForCausalLM.from_config(config))
     for path in weight_files(source):
         try:
             file: Any = safe_open(path, "pt")
@@ -53,7 +66,7 @@ def _quantized(source: Path, dtype: torch.dtype) -> Iterator[dict[str, torch.Ten
         for name in sorted(file.keys()):
             groups.setdefault(re.sub(r"(?<=\.weight)\..*", "", name), []).append(name)
         for name, parts in groups.items():
-            if len(parts) > 1 or not _LINEAR.fullmatch(name):
+            if len(parts) > 1 or not re.fullmatch(rf"{linear}\.weight", name):
                 yield {part: file.get_tensor(part) for part in parts}
                 continue
             packed, state = quantize_4bit(file.get_tensor(name).to(device, dtype), quant_type="nf4")
@@ -84,6 +97,8 @@ def _with_old_names(config: dict[str, Any]) -> dict[str, Any]:
     if "rope_theta" in (rope := dict(config.get("rope_parameters") or {})):
         del config["rope_parameters"]
         config["rope_theta"] = rope.pop("rope_theta")
+        if "partial_rotary_factor" in rope:
+            config["partial_rotary_factor"] = rope.pop("partial_rotary_factor")
         config["rope_scaling"] = None if rope.get("rope_type", "default") == "default" else rope
     return config
 

@@ -27,6 +27,7 @@ def test_a_second_build_has_the_same_bytes(small_archive, settings, tmp_path):
 def test_the_archive_holds_what_it_should(small_archive):
     files = read_archive(small_archive)
     top = {"main.py", "manifest.json", "agents", "keywords", "prompts", "model", "vendor"}
+    top.add("LICENSE")
     assert {name.split("/")[0] for name in files} == top
     assert not [name for name in files if "__pycache__" in name or "keywords/source" in name]
     assert not [name for name in files if name.startswith("vendor/bitsandbytes")]
@@ -94,7 +95,7 @@ def test_a_refused_build_leaves_the_old_archive(settings, tiny_model, tmp_path, 
     refused("cut short or not weights", model=str(model))
     for config, message in (
         ({"model_type": "llama", "quantization_config": {"quant_method": "gptq"}}, "gptq"),
-        ({"model_type": "t5"}, "Choose a Llama or Gemma"),
+        ({"model_type": "t5"}, "does not know as a causal"),
     ):
         (model / "config.json").write_text(json.dumps(config))
         refused(message, model=str(model))
@@ -109,13 +110,19 @@ def test_an_installed_wheel_plays_and_builds_the_same_archive(settings, tmp_path
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", site, ROOT]
     subprocess.run(pip, check=True)
     options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
-    where = [sys.executable, "-c", "import agents; print(agents.ROOT)"]
-    assert subprocess.check_output(where, text=True, **options).strip() == str(site)
+    assert {path.name.split("-")[0] for path in site.iterdir()} == {"bin", "twentyq"}
+    where = [sys.executable, "-c", "import twentyq, agents; print(agents.ROOT)"]
+    assert subprocess.check_output(where, text=True, **options) == f"{site}/twentyq/_root\n"
     played = run_twentyq("play", "--model", "none", "--keyword", "kettle", **options)
     assert "Guess: kettle" in played.stdout
     assert "Fallbacks: 0" in played.stdout
-    run_twentyq("build", "--model", "none", **options)
-    build(settings, SANDBOX, tmp_path / "here.tar.gz")
+    own = ["--model", "none", "--set", f"guesser={ROOT}/examples/guesser.py"]
+    measured = run_twentyq("eval", *own, "--limit", 2, "--workers", 2, "--json", **options)
+    assert json.loads(measured.stdout)["fallbacks"] == 0
+    run_twentyq("build", *own, **options)
+    build(
+        replace(settings, guesser=f"{ROOT}/examples/guesser.py"), SANDBOX, tmp_path / "here.tar.gz"
+    )
     assert read_archive(tmp_path / "submission.tar.gz") == read_archive(tmp_path / "here.tar.gz")
 
 
@@ -131,3 +138,19 @@ def test_a_killed_builds_leftovers_are_cleared_but_a_running_ones_are_not(settin
     build(settings, CURRENT, out)
     assert list(tmp_path.iterdir()) == [out]
     assert "stale" not in read_archive(out)
+
+
+def test_a_model_without_weight_is_named_as_it_ships(settings, tiny_model, tmp_path):
+    weights = dict.fromkeys(settings.weights, 0.0)
+    said, chosen = [], replace(settings, model=str(tiny_model("qwen2")), weights=weights)
+    build(chosen, CURRENT, tmp_path / "a.tar.gz", say=said.append)
+    assert "weights are all 0" in " ".join(said)
+
+
+def test_the_sandbox_takes_the_families_that_its_transformers_has():
+    for family in ("qwen2", "mistral", "phi3", "gpt_neox"):
+        SANDBOX.check("a model", {"model_type": family})
+    for family in ("qwen3", "smollm3"):
+        CURRENT.check("a model", {"model_type": family})
+        with pytest.raises(InputError, match="--target current"):
+            SANDBOX.check("a model", {"model_type": family})

@@ -9,6 +9,7 @@ from helpers import SMALL_MODEL, run_twentyq
 from safetensors.torch import load_file
 from tiny_models import FAMILIES, make_adapter
 
+from agents import ROOT
 from agents.counsel import answer_prompt
 from agents.model import ModelError
 from agents.model.adapters import check_adapter
@@ -149,6 +150,7 @@ def test_a_run_leaves_an_adapter_for_its_own_model_only(tiny_model, settings, tm
     )
     summary = tune(*run, say=said.append)
     assert summary["accuracy"]["unseen"]["answers"] == 400
+    assert summary["accuracy"]["games"]["answers"] > 400
     assert f"{summary['accuracy']['yours']['answers']} are held out" in said[1]
     assert (out / "loss.png").read_bytes().startswith(b"\x89PNG")
     assert tune(*run, on_step=lambda *_: pytest.fail("It trained again.")) == summary
@@ -211,3 +213,21 @@ def test_the_gpu_check_at_toy_size(monkeypatch):
 
     monkeypatch.setattr(gpu_check, "load_model", overflowing)
     assert "NaN or infinite" in gpu_check.check("llama-3.2-3b", toy=True)["problem"]
+
+
+@pytest.mark.parametrize(
+    ("interval", "advice"),
+    [([0.01, 0.1], "Use it"), ([-0.01, 0.1], "is no better"), ([-0.2, -0.1], "is worse")],
+)
+def test_an_adapter_is_recommended_only_if_it_is_better(interval, advice, monkeypatch, capsys):
+    from twentyq.finetune import command
+
+    def score(low, high):
+        return {"a": 0.5, "b": 0.5, "answers": 9, "difference_interval": [low, high]}
+
+    accuracy = {"games": score(*interval), "unseen": score(0.2, 0.3)}
+    summary = {"examples": 1, "accuracy": accuracy, "calibration": {"weights": {}}}
+    monkeypatch.setattr("finetune.tuning.tune", lambda *_: summary)
+    command("a/b", ROOT / "adapter")
+    shown = capsys.readouterr().out
+    assert (advice in shown, "Use it" in shown) == (True, advice == "Use it")

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 from random import Random
 
@@ -8,11 +9,13 @@ from helpers import SMALL_MODEL
 from tiny_models import FAMILIES, make_adapter
 
 from agents.counsel import answer_prompt
-from agents.model import ModelError, Writing
+from agents.model import CutOffError, ModelError, Writing
+from agents.model.card import check_card
+from agents.model.chat import encode_chats
 from agents.model.dequantize import read_dequantized
 from agents.model.files import find_model
 from agents.model.inference import LocalModel
-from agents.model.loading import load_model
+from agents.model.loading import load_model, load_tokenizer
 from agents.model.precision import T4, Precision, choose_precision
 from agents.model.references import check_references
 from finetune.merge import merge
@@ -77,6 +80,8 @@ def test_writing_stops_once_it_is_enough(small_model):
     counting = Writing("Count to twenty.", "1, 2, 3,", 20, 0, 0)
     assert small_model.generate(counting, 60).startswith(" 4, 5, 6, 7")
     assert small_model.generate(counting._replace(enough=r"5, \d"), 60) == " 4, 5, 6"
+    with pytest.raises(CutOffError):
+        small_model.generate(counting._replace(must_end=True), 60)
 
 
 def test_an_overlong_prompt_is_refused(small_model):
@@ -159,7 +164,9 @@ def test_a_gated_model_says_how_to_get_it(monkeypatch):
         raise OSError("403")
 
     monkeypatch.setattr("huggingface_hub.snapshot_download", refuse)
-    with pytest.raises(ModelError, match=r"licence at https://huggingface.co/a/b.*HF_TOKEN"):
+    with pytest.raises(
+        ModelError, match=r"OSError: 403.*licence at https://huggingface.co/a/b.*HF_TOKEN"
+    ):
         find_model("a/b")
 
 
@@ -181,3 +188,37 @@ def test_any_prompts_are_judged_as_they_would_be_alone(tiny_model, seed):
     expected = [uncached_logits(model, p)[tokens].softmax(0)[:2].sum().item() for p in prompts]
     judged = model.choose(prompts + prompts[:5], ["yes", "no"], 600)
     assert [yes for yes, _ in judged] == pytest.approx(expected + expected[:5], abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "{% if enable_thinking is false %}<think>\n\n</think>\n\n{% endif %}",
+        "{% if thinking is false %}<think>\n\n</think>\n\n{% endif %}",
+        "{{ '<think>\\n' }}",
+    ],
+)
+def test_thinking_is_switched_off(tiny_model, opening):
+    tokenizer = load_tokenizer(tiny_model("llama3.1"))
+    tokenizer.chat_template += opening
+    assert tokenizer.decode(encode_chats(tokenizer, ["Hi"])[0]).strip().endswith("</think>")
+
+
+def test_an_architecture_that_we_would_run_wrongly_is_refused(tiny_model, tmp_path):
+    """Granite divides its logits, which a plain pass does and ours does not."""
+    source = shutil.copytree(tiny_model("mistral"), tmp_path / "source")
+    config = json.loads((source / "config.json").read_text())
+    config |= {"model_type": "granite", "logits_scaling": 4.0}
+    (source / "config.json").write_text(json.dumps(config))
+    with pytest.raises(ModelError, match="cannot run this granite model"):
+        write_model(source, tmp_path / "model")
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="torch can use this machine's card")
+def test_a_card_that_torch_cannot_use_names_the_wheel(tmp_path, monkeypatch):
+    (tmp_path / "nvidia-smi").write_text("#!/bin/sh\necho 'Driver 535  CUDA Version: 12.2'")
+    (tmp_path / "nvidia-smi").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    with pytest.raises(ModelError, match="whl/cu126"):
+        check_card.__wrapped__()

@@ -39,7 +39,8 @@ def check(tmp_path, monkeypatch):
 @pytest.fixture(scope="module")
 def tiny_files(tiny_model, settings, tmp_path_factory):
     out = tmp_path_factory.mktemp("tiny-archive") / "a.tar.gz"
-    build(replace(settings, model=str(tiny_model("gemma3")), thinking_time=0.1), CURRENT, out)
+    changes = {"thinking_time": 0.1, "weights": dict.fromkeys(settings.weights, 0.3)}
+    build(replace(settings, model=str(tiny_model("gemma3")), **changes), CURRENT, out)
     return read_archive(out)
 
 
@@ -47,6 +48,7 @@ def test_a_real_archive_passes(small_archive):
     result = run_twentyq("validate", small_archive)
     assert result.returncode == 0, result.stdout + result.stderr
     assert "logits within 0.0" in result.stdout
+    assert "The model ran on the vendored transformers 4.46.3" in result.stdout
     assert "Warning" not in result.stdout
     assert result.stdout.endswith("PASSED\n")
 
@@ -196,11 +198,15 @@ def test_bad_archives_are_named(tmp_path):
 
 
 @pytest.mark.sandbox
-@pytest.mark.parametrize(("family", "guesser"), [("llama3.1", "belief"), ("gemma2", "prompted")])
+@pytest.mark.parametrize(
+    ("family", "guesser"),
+    [("llama3.1", "belief"), ("gemma2", "prompted"), ("phi3", f"{ROOT}/examples/guesser.py")],
+)
 def test_new_architectures_pass_on_the_old_software(
     tiny_model, settings, tmp_path, family, guesser
 ):
     changes = {"model": str(tiny_model(family)), "guesser": guesser, "thinking_time": 0.1}
+    changes["weights"] = dict.fromkeys(settings.weights, 0.3)
     build(replace(settings, **changes), SANDBOX, tmp_path / "a.tar.gz")
     verdict = validate(tmp_path / "a.tar.gz", SANDBOX_PYTHON)
     assert verdict.failures == []
@@ -209,5 +215,6 @@ def test_new_architectures_pass_on_the_old_software(
 
 @pytest.mark.sandbox
 def test_without_vendoring_the_old_software_fails_by_name(tiny_model, settings, tmp_path):
-    build(replace(settings, model=str(tiny_model("llama3.1"))), CURRENT, tmp_path / "a.tar.gz")
+    changes = {"model": str(tiny_model("llama3.1")), "weights": dict.fromkeys(settings.weights, 1)}
+    build(replace(settings, **changes), CURRENT, tmp_path / "a.tar.gz")
     assert "did not load" in " ".join(validate(tmp_path / "a.tar.gz", SANDBOX_PYTHON).failures)

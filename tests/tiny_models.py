@@ -16,7 +16,8 @@ GEMMA_TEMPLATE = (
     "<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"
     "{% if add_generation_prompt %}<|im_start|>model\n{% endif %}"
 )
-FAMILIES = ("llama3.1", "gemma2", "gemma3", "gemma3-vision")
+OTHERS = ("qwen2", "qwen3", "mistral", "phi3", "smollm3", "gpt_neox")
+FAMILIES = ("llama3.1", "gemma2", "gemma3", "gemma3-vision", *OTHERS)
 
 
 def make_tiny_model(family, folder):
@@ -45,6 +46,9 @@ def make_tiny_model(family, folder):
         rope |= {"low_freq_factor": 1.0, "high_freq_factor": 4.0}
         rope |= {"original_max_position_embeddings": 64}
         config = tf.LlamaConfig(**shape, rope_parameters=rope)
+    elif family in OTHERS:
+        tokens = {"pad_token_id": None, "bos_token_id": 0, "eos_token_id": 2}
+        config = tf.AutoConfig.for_model(family, **shape, **tokens)
     elif family == "gemma2":
         config = tf.Gemma2Config(**shape, final_logit_softcapping=5.0)
     elif family == "gemma3":
@@ -67,7 +71,7 @@ def make_tiny_model(family, folder):
         tokenizer_object=pieces,
         bos_token="<|endoftext|>",
         eos_token="<|im_end|>",
-        chat_template=LLAMA_TEMPLATE if family == "llama3.1" else GEMMA_TEMPLATE,
+        chat_template=GEMMA_TEMPLATE if family.startswith("gemma") else LLAMA_TEMPLATE,
     ).save_pretrained(folder)
     return folder
 

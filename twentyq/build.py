@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from agents.model.card import check_card
 from agents.settings import NO_MODEL
 from arena import InputError
 from arena.records import check_out_file
@@ -46,6 +47,7 @@ def command(
 
     note(f"Building for the {target} target, with the model {settings.model}")
     if settings.model != NO_MODEL:
+        check_card()
         check_fit(settings.model, "play", KAGGLE)
     with tempfile.TemporaryDirectory(prefix="twentyq") as scratch:
         merged = None

@@ -17,7 +17,7 @@ from twentyq.settings import resolve
 from twentyq.terminal import note, say, show_json, track
 
 _SECONDS_BETWEEN_LINES = 15
-_TESTS = {"unseen": "Unseen keywords", "yours": "Your held-out rows"}
+_TESTS = {"games": "Independent games", "unseen": "Unseen keywords", "yours": "Your held-out rows"}
 
 
 def command(
@@ -50,12 +50,12 @@ def command(
         lesson for path in data or () for lesson in read_lessons(path, Prompts(settings.prompts))
     ]
 
-    from finetune.tuning import CURVE, Recipe, tune
+    from finetune.tuning import CURVE, Recipe, tune, verdict
 
     recipe = Recipe(steps, rank, learning_rate, seed)
     summary = tune(settings, out, recipe, own, note, _Steps(steps).show, track)
     if as_json:
-        show_json(summary)
+        show_json(summary | {"verdict": verdict(summary)})
         return
     say(f"Trained on {summary['examples']:,} examples; the loss curve is {out / CURVE}.")
     for name, score in summary["accuracy"].items():
@@ -67,7 +67,14 @@ def command(
         )
     weights = summary["calibration"]["weights"]
     say(f"{'Calibrated weights':20}", ", ".join(f"{k} {v:g}" for k, v in weights.items()))
-    say("Use it: ", shlex.join(["twentyq", "play", "--model", model, "--adapter", str(out)]))
+    if verdict(summary) == "better":
+        play = shlex.join(["twentyq", "play", "--model", model, "--adapter", str(out)])
+        say("The adapter answers the independent games better. Use it: ", play)
+    else:
+        say(
+            (f"The adapter is {verdict(summary)} than the plain model", "bold yellow"),
+            " on the independent games. Build without it.",
+        )
 
 
 class _Steps:

@@ -82,8 +82,8 @@ def _show(verdict: Verdict) -> None:
         say(f"GPU memory, all four seats: {verdict.gpu / 1e9:.1f} GB of {GPU_LIMIT / 1e9:.0f} GB")
     if verdict.model.get("logit_gap") is not None:
         summary = (
-            "Model: loaded in {load_seconds:.0f} s on {device} in {dtype} (torch {torch}, "
-            "transformers {transformers}); logits within {logit_gap:.3f} of the build's."
+            "Model: loaded in {load_seconds:.0f} s on {device} in {dtype}; "
+            "logits within {logit_gap:.3f} of the build's."
         )
         say(summary.format_map(verdict.model))
     show_crash(verdict.episode)
@@ -91,4 +91,8 @@ def _show(verdict: Verdict) -> None:
         say(("Warning: ", "yellow"), warning)
     for failure in verdict.failures:
         say(("Problem: ", "red"), failure)
+    say(f"Ran on: {verdict.libraries}.")
+    if version := verdict.model.get("transformers"):
+        origin = "the vendored " if verdict.model.get("is_vendored") else ""
+        say(f"The model ran on {origin}transformers {version}.")
     say(("FAILED", "bold red") if verdict.failures else ("PASSED", "bold green"))

@@ -21,6 +21,8 @@ class Writing(NamedTuple):
     seed: int
     enough: str = ""
     """A regular expression. Once the text holds a match, the model need write no more."""
+    must_end: bool = False
+    """Whether a reply that reaches `max_tokens` without being enough is a `CutOffError`."""
 
 
 def as_chat(prompt: Prompt) -> list[Message]:
@@ -41,6 +43,11 @@ class ModelError(RuntimeError):
 
 class RequestError(ModelError):
     """The model works, but this request got no result."""
+
+
+class CutOffError(RequestError):
+    def __init__(self, tokens: int) -> None:
+        super().__init__(f"a reply was cut off at {tokens} tokens")
 
 
 class Chooser(Protocol):

@@ -17,6 +17,7 @@ FILES = ("adapter_config.json", "adapter_model.safetensors")
 BASE = "base.json"
 # What a mirror or a 4-bit copy adds to a model's name.
 _MIRRORED = re.compile(r".*/(meta-)?|(-unsloth)?-bnb-4bit$")
+_EMBEDDINGS = re.compile(r"(embed_tokens|embed_in|wte|word_embeddings|tok_embeddings)\.weight$")
 
 
 def with_local_files(settings: Settings) -> Settings:
@@ -43,13 +44,13 @@ def base_record(model: Path) -> dict[str, Any]:
     """Knows a model by a piece of its embeddings, which moving or quantizing it leaves alone."""
     for path in weight_files(model):
         start, tensors = _header(path)
-        for name in filter(re.compile(r"embed_tokens\.weight$").search, tensors):
+        for name in filter(_EMBEDDINGS.search, tensors):
             first, last = tensors[name]["data_offsets"]
             with open(path, "rb") as file:
                 file.seek(start + first)
                 mark = hashlib.sha256(file.read(min(last - first, 10**6))).hexdigest()[:16]
             return {"format": 1, "model": public_name(str(model)), "weights": mark}
-    raise ModelError(f"{model} has no token embeddings. Choose a Llama or Gemma chat model.")
+    raise ModelError(f"{model} has no token embeddings. Choose a causal chat model.")
 
 
 def check_adapter(adapter: Path, model: Path) -> None:

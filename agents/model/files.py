@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import errno
 import json
+import re
 import shutil
 from functools import cache, partialmethod
 from pathlib import Path
@@ -87,9 +89,19 @@ def _download(name: str, patterns: tuple[str, ...]) -> Path:
     try:
         return Path(snapshot_download(name, allow_patterns=list(patterns), tqdm_class=LateBar))
     except (OSError, ValueError) as error:
-        raise ModelError(
-            f"Cannot get {name} ({type(error).__name__}). Check the name and the network. If it is "
-            f"gated, accept its licence at https://huggingface.co/{name}, then run `hf auth login` "
-            "or set HF_TOKEN. Or give --model a folder, or an ungated model such as "
-            "HuggingFaceTB/SmolLM2-1.7B-Instruct."
-        ) from error
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EACCES, errno.EROFS):
+            advice = "Make room in the hub's cache, or set HF_HOME to a folder that has some."
+        else:
+            advice = (
+                "Check the name and the network. If it is gated, accept its licence at "
+                f"https://huggingface.co/{name}, then run `hf auth login` or set HF_TOKEN. Or give "
+                "--model a folder, or an ungated model such as HuggingFaceTB/SmolLM3-3B."
+            )
+        raise ModelError(f"Cannot get {name} ({_cause(error)}). {advice}") from error
+
+
+def _cause(error: BaseException) -> str:
+    """The hub wraps a network's error in one that only says that the files are not here."""
+    cause = error.__cause__ or error
+    # A download's address may be signed.
+    return re.sub(r"\?\S+", "", f"{type(cause).__name__}: {' '.join(str(cause).split())}")[:300]

@@ -14,7 +14,7 @@ from typing import Any
 import torch
 from transformers import DynamicCache
 
-from agents.model import ModelError, Prompt, Writing
+from agents.model import CutOffError, ModelError, Prompt, Writing
 from agents.model.chat import encode_chats
 from agents.model.tree import TokenTree, tree_inputs
 
@@ -70,14 +70,17 @@ class LocalModel:
     @torch.inference_mode()
     def generate(self, writing: Writing, seconds: float) -> str:
         deadline = time.monotonic() + seconds
-        prompt, start, max_tokens, temperature, seed, enough = writing
+        prompt, start, max_tokens, temperature, seed, enough, must_end = writing
         random = torch.Generator().manual_seed(seed)
         hidden, cache = self._read(self.encode([prompt], start))
         tokens: list[int] = []
         while (token := self._sample(hidden, temperature, random)) not in self._stops:
             tokens.append(token)
-            is_enough = enough and re.search(enough, self.tokenizer.decode(tokens))
-            if is_enough or len(tokens) >= max_tokens or time.monotonic() > deadline:
+            if enough and re.search(enough, self.tokenizer.decode(tokens)):
+                break
+            if len(tokens) >= max_tokens or time.monotonic() > deadline:
+                if must_end:
+                    raise CutOffError(len(tokens))
                 break
             hidden = self._forward([[token]], cache)
         return str(self.tokenizer.decode(tokens))

@@ -16,8 +16,6 @@ from agents.model.files import LARGEST_TO_UNPACK, REFERENCES, find_model, weight
 from agents.model.inference import LocalModel
 from agents.model.precision import T4, choose_precision
 
-LINEAR_LAYERS = r"(?!.*vision_tower).*\.(q|k|v|o|gate|up|down)_proj"
-"""The names of those that are quantized, and that LoRA adapts."""
 _DTYPE = "torch_dtype" if transformers.__version__.startswith("4.") else "dtype"
 
 
@@ -30,6 +28,13 @@ def four_bit_settings(dtype: str) -> dict[str, Any]:
         "bnb_4bit_compute_dtype": dtype,
         "llm_int8_skip_modules": ["lm_head", "model.vision_tower"],
     }
+
+
+def linear_layers(network: Any) -> str:
+    """A pattern for the names of the layers that are quantized, and that LoRA adapts."""
+    layers = network.get_decoder().named_modules()
+    names = {name.split(".")[-1] for name, layer in layers if isinstance(layer, torch.nn.Linear)}
+    return rf"(?!.*vision_tower).*\.({'|'.join(sorted(names))})"
 
 
 def load_tokenizer(folder: Path) -> Any:
@@ -80,6 +85,8 @@ def _load_network(folder: Path, keep_packed: bool, capability: tuple[int, int] |
     is_quantized = bool(getattr(config, "quantization_config", None))
     plain_width = 0 if is_quantized else config.get_text_config().hidden_size
     precision = choose_precision(config.model_type, capability, plain_width)
+    if type(config) not in transformers.MODEL_FOR_CAUSAL_LM_MAPPING:
+        raise ModelError(f"{folder} is a {config.model_type} model. Choose a causal chat model.")
     architecture = transformers.MODEL_FOR_CAUSAL_LM_MAPPING[type(config)]
     options = {
         "config": config,

@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from agents.model.families import family_of
+
 T4 = (7, 5)
 # Narrower layers spend their time outside the matrix products.
 _WIDE = 512
@@ -24,8 +26,7 @@ def choose_precision(
 
     `plain_width` is the hidden size of a model that is not quantized.
     """
-    # The sdpa kernel skips Gemma 2's soft-capping of attention scores.
-    attention = "eager" if model_type == "gemma2" else "sdpa"
+    attention, overflows_float16, _ = family_of(model_type)
     if capability is None:
         # bfloat16 is four times as fast on a CPU that has it, and twenty times as slow elsewhere.
         is_faster = plain_width >= _WIDE and _cpu_has_bfloat16()
@@ -33,8 +34,7 @@ def choose_precision(
     # Not torch.cuda.is_bf16_supported(): it counts emulation, so a T4 passes.
     if capability >= (8, 0):
         return Precision("bfloat16", attention)
-    # Gemma's activations overflow float16.
-    return Precision("float32" if model_type.startswith("gemma") else "float16", attention)
+    return Precision("float32" if overflows_float16 else "float16", attention)
 
 
 def _cpu_has_bfloat16() -> bool:

@@ -25,6 +25,8 @@ from agents import ROOT
 from agents.model import ModelError, RequestError
 
 SHARED_FOLDER_VARIABLE = "TWENTYQ_SHARED"
+VENDORED_VARIABLE = "TWENTYQ_VENDORED"
+"""Set by `validate`, once it has fitted an archive's libraries to this Python."""
 SOCKET, STATUS, _LOCK, _LOG = "socket", "status.json", "lock", "log"
 _MAX_STARTS = 4
 _SOCKET_PATH_BYTES = 108

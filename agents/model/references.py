@@ -23,7 +23,10 @@ _TOLERANCE = 0.15
 def write_references(model: LocalModel, folder: Path) -> None:
     references = {}
     for prompt in _PROMPTS:
-        logits = model.next_logits(prompt)[0]
+        # By transformers' own plain pass, so that the check covers all that play does differently.
+        with torch.inference_mode():
+            inputs = torch.tensor(model.encode([prompt]), device=model.network.device)
+            logits = model.network(input_ids=inputs).logits[0, -1].float().cpu()
         tokens = logits.topk(16).indices
         # Rounded, since the last bits vary with the number of threads.
         values = [round(value, 2) for value in logits[tokens].tolist()]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import socket
 import sys
 import time
@@ -14,7 +15,8 @@ from typing import Any
 
 from agents import ROOT
 from agents.model import LanguageModel, ModelError
-from agents.model.process import STATUS, exit_with_owner, socket_path
+from agents.model.card import check_card
+from agents.model.process import STATUS, VENDORED_VARIABLE, exit_with_owner, socket_path
 
 
 def serve(folder: Path, name: str, adapter: str) -> None:
@@ -46,7 +48,11 @@ def serve(folder: Path, name: str, adapter: str) -> None:
 
 def _load(name: str, adapter: str) -> tuple[LanguageModel, dict[str, Any]]:
     started = time.monotonic()
-    _prefer_newer_vendored_libraries()
+    # Or transformers 4 imports TensorFlow and JAX, which are slow to load and claim the card.
+    os.environ.update(USE_TORCH="1", USE_TF="0", USE_FLAX="0")
+    is_vendored = _use_vendored_libraries()
+    if not Path(name).is_dir():
+        check_card()
     import torch
     import transformers
 
@@ -60,19 +66,23 @@ def _load(name: str, adapter: str) -> tuple[LanguageModel, dict[str, Any]]:
         "dtype": str(model.network.dtype).removeprefix("torch."),
         "torch": torch.__version__,
         "transformers": transformers.__version__,
+        "is_vendored": is_vendored,
         "load_seconds": time.monotonic() - started,
     }
 
 
-def _prefer_newer_vendored_libraries() -> None:
-    """They are built for the sandbox's Python, so a newer installation keeps its own."""
+def _use_vendored_libraries() -> bool:
+    """They are for the sandbox's Python and bitsandbytes, so a newer installation keeps its own."""
 
     def release(version: str) -> list[int]:
         return [int(part) for part in version.split(".")[:2]]
 
     for vendored in metadata.distributions(name="transformers", path=[str(ROOT / "vendor")]):
-        if release(metadata.version("transformers")) < release(vendored.version):
+        is_newer = release(vendored.version) > release(metadata.version("transformers"))
+        if is_newer or os.environ.get(VENDORED_VARIABLE):
             sys.path.insert(0, str(ROOT / "vendor"))
+            return True
+    return False
 
 
 def _explain(error: Exception) -> str:

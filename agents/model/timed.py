@@ -12,13 +12,18 @@ _USABLE_SHARE = 0.85
 _OVERAGE_RESERVE = 60.0
 
 
+def time_for_a_move(limit: float, overage: float) -> float:
+    """The seconds that may be spent, and still leave time for a fallback."""
+    return _USABLE_SHARE * limit + max(0.0, overage - _OVERAGE_RESERVE)
+
+
 class TimedModel:
     """A `LanguageModel` whose calls return, or raise `ModelError`, in time to play on."""
 
     def __init__(self, process: Backend, started: float, limit: float, overage: float) -> None:
         self._process = process
         self._patience = _USABLE_SHARE * limit
-        self._deadline = started + self._patience + max(0.0, overage - _OVERAGE_RESERVE)
+        self._deadline = started + time_for_a_move(limit, overage)
         self.calls = 0
 
     def choose(
