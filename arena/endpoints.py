@@ -11,11 +11,38 @@ from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
-from agents.model import Message, ModelError, Prompt, RequestError, Writing, as_chat, without_system
+from agents.model import (
+    CutOffError,
+    Message,
+    ModelError,
+    Prompt,
+    RequestError,
+    Writing,
+    as_chat,
+    without_system,
+)
 from arena import InputError, extra
+from arena.replies import Completion, choice_in, read_completion
 
 _RETRIES = 4
-_TIMEOUT = 120.0
+_TIMEOUT = 600.0
+# These numbers are all chosen.
+# A choice is read from its first token. Failing that, the model may explain itself first.
+_CHOICE_TOKENS, _EXPLAINED_CHOICE_TOKENS = 8, 2048
+# The first token counts if the choices have this chance together.
+_LEAST_CHANCE = 0.05
+# The weight of a choice that a reply did not name, beside 1 for the one that it did.
+_UNSAID = 0.02
+# The tokens for reasoning, beyond those for the reply. A server may force them down.
+_ROOMS, _LEAST_ROOM = (8192, 32768), 256
+_PROBABILITIES = {"logprobs", "top_logprobs"}
+_OPTIONAL = {
+    "temperature",
+    "top_p",
+    "seed",
+    "frequency_penalty",
+    "presence_penalty",
+} | _PROBABILITIES
 _OPENAI = "https://api.openai.com/v1"
 
 
@@ -33,8 +60,10 @@ def endpoint(name: str) -> Endpoint:
     if variable and not os.environ.get(variable):
         raise InputError(f"{variable} is not set. Put the endpoint's key in it.")
     # OpenAI's key goes only where it is meant for.
-    is_its_home = urlsplit(url)[:2] == urlsplit(os.environ.get("OPENAI_BASE_URL") or _OPENAI)[:2]
-    return Endpoint(url, model, os.environ.get(variable or "OPENAI_API_KEY" * is_its_home, ""))
+    home = os.environ.get("OPENAI_BASE_URL") or _OPENAI
+    if not variable and urlsplit(url)[:2] == urlsplit(home)[:2]:
+        variable = "OPENAI_API_KEY"
+    return Endpoint(url, model, os.environ.get(variable, "") if variable else "")
 
 
 class Endpoint:
@@ -57,10 +86,22 @@ class Endpoint:
         self._client = self._openai.OpenAI(
             base_url=url, api_key=self._key or "none", max_retries=_RETRIES, timeout=_TIMEOUT
         )
-        self._has_probabilities, self._has_answered = True, False
+        self._params = dict(self._provider.get("params") or {})
+        limits = [self._params.pop(name, 0) for name in ("max_tokens", "max_completion_tokens")]
+        self._own_limit = next(filter(None, limits), 0)
+        # OpenAI has renamed this, and most other servers have not.
+        self._limit_name = "max_completion_tokens" if url.startswith(_OPENAI) else "max_tokens"
+        self._room, self._most_room = 0, _ROOMS[-1]
+        self._refused: set[str] = set()
+        self._has_answered = False
 
     def check(self) -> None:
-        self._complete("Say yes.", 4, {})
+        try:
+            self._choose("Is a dog an animal? Answer yes or no.", ("yes", "no"))
+        except CutOffError as error:
+            raise ModelError(f"{error}, before it said yes or no.") from error
+        except RequestError:
+            pass  # It answers, and may do better with a game's own prompts.
 
     def choose(
         self, prompts: Sequence[Prompt], choices: Sequence[str], seconds: float
@@ -73,15 +114,18 @@ class Endpoint:
         return results
 
     def generate(self, writing: Writing, seconds: float) -> str:
-        prompt, start, max_tokens, temperature, seed, _ = writing
-        *earlier, last = as_chat(prompt)
-        # The protocol cannot begin a reply for the model, so the model is asked to.
-        request = f"\nBegin your reply with: {start}" * bool(start)
-        chat = [*earlier, {**last, "content": last["content"] + request}]
-        options = {"temperature": temperature, "seed": seed % 2**31}
-        text = _text(self._complete(chat, max_tokens + len(start) // 2, options))
-        begins = text.lstrip().lower().startswith(start.lower())
-        return str(text.lstrip()[len(start) :] if begins else " " + text)
+        *earlier, last = as_chat(writing.prompt)
+        if start := writing.start:
+            # The protocol cannot begin a reply for the model, so the model is asked to.
+            last = {**last, "content": f"{last['content']}\nBegin your reply with: {start}"}
+        options = {"temperature": writing.temperature, "seed": writing.seed % 2**31}
+        limit = self._own_limit or writing.max_tokens + len(start) // 2
+        reply = self._complete([*earlier, last], limit, options | self._params)
+        is_enough = writing.enough and re.search(writing.enough, reply.text)
+        if reply.is_cut_off and writing.must_end and not is_enough:
+            raise CutOffError(limit)
+        text = reply.text.lstrip()
+        return text[len(start) :] if text.lower().startswith(start.lower()) else " " + reply.text
 
     def wait(self, deadline: float) -> dict[str, Any]:
         return {}
@@ -95,17 +139,21 @@ class Endpoint:
             self._client = patient
 
     def _choose(self, prompt: Prompt, choices: Sequence[str]) -> list[float]:
-        wanted = {"logprobs": True, "top_logprobs": 20} if self._has_probabilities else {}
-        reply = self._complete(prompt, 8, {"temperature": 0, **wanted})
+        options = self._params | {"temperature": 0, "logprobs": True, "top_logprobs": 20}
+        reply = self._complete(prompt, _CHOICE_TOKENS, options)
         weights = {choice.lower(): 0.0 for choice in choices}
-        for token in (getattr(reply.logprobs, "content", None) or [])[:1]:
-            for option in token.top_logprobs or ():
-                if (word := option.token.strip().lower()) in weights:
-                    weights[word] += math.exp(option.logprob)
-        if sum(weights.values()) < 0.05:
-            if not (said := _named(_text(reply), choices)):
+        # The first token of a thought is no answer, even if it is "No".
+        for token, log_chance in [] if reply.has_reasoning else reply.first_token:
+            if (word := token.strip().lower()) in weights:
+                weights[word] += math.exp(log_chance)
+        if sum(weights.values()) < _LEAST_CHANCE:
+            if reply.is_cut_off:
+                reply = self._complete(prompt, _EXPLAINED_CHOICE_TOKENS, options)
+            if reply.is_cut_off:
+                raise CutOffError(_EXPLAINED_CHOICE_TOKENS)
+            if not (said := choice_in(reply.text, choices)):
                 raise RequestError(f"{self._model} did not choose one of {', '.join(choices)}")
-            weights = {choice: 1.0 if choice == said else 0.02 for choice in choices}
+            weights = {choice: 1.0 if choice == said else _UNSAID for choice in choices}
         return [weight / sum(weights.values()) for weight in weights.values()]
 
     def _chat(self, prompt: Prompt) -> list[Message]:
@@ -118,48 +166,64 @@ class Endpoint:
             ]
         return without_system(chat) if self._provider.get("merge_system") else chat
 
-    def _complete(self, prompt: Prompt, max_tokens: int, options: dict[str, Any]) -> Any:
-        # OpenAI has renamed this, and most other servers have not.
-        limit = "max_completion_tokens" if self._url.startswith(_OPENAI) else "max_tokens"
-        body = {limit: max_tokens, **options}
-        body |= {} if "logprobs" in options else self._provider.get("params") or {}
+    def _complete(self, prompt: Prompt, max_tokens: int, options: dict[str, Any]) -> Completion:
+        """A model that is seen to reason gets room for that, now and from then on."""
+        reply = self._request(prompt, max_tokens, options)
+        while reply.has_reasoning and reply.is_cut_off:
+            rooms = [room for room in _ROOMS if self._room < room <= self._most_room]
+            if not rooms:
+                raise CutOffError(max_tokens + self._room)
+            self._room = rooms[0]
+            reply = self._request(prompt, max_tokens, options)
+        return reply
+
+    def _request(self, prompt: Prompt, max_tokens: int, options: dict[str, Any]) -> Completion:
+        body = {name: value for name, value in options.items() if name not in self._refused}
+        body[self._limit_name] = max_tokens + self._room
         try:
             response = self._client.chat.completions.create(
                 model=self._model, messages=self._chat(prompt), extra_body=body
             )
         except self._openai.APIConnectionError:
             problem = "cannot be reached, or timed out. Check the URL, and that the server runs"
-        except (self._openai.AuthenticationError, self._openai.PermissionDeniedError):
-            problem = (
-                "refused the key. Check it" if self._key else "needs a key. Give URL#MODEL#VARIABLE"
-            )
         except self._openai.APIStatusError as error:
-            if "logprobs" in options and error.status_code in (400, 422):
-                self._has_probabilities = False
-                return self._complete(prompt, max_tokens, {"temperature": 0})
             said = error.message.replace(self._key, "[key]") if self._key else error.message
+            if error.status_code in (400, 403, 422) and self._adapts_to(said, body):
+                return self._request(prompt, max_tokens, options)
             if error.status_code in (400, 413, 422) and self._has_answered:
                 raise RequestError(f"{self._model} refused a request: {said[:200]}") from None
-            problem = f"failed ({' '.join(said.split())[:200]}). Check the model's name and the /v1"
+            problem = self._problem(error.status_code, " ".join(said.split())[:200])
         except (self._openai.OpenAIError, ValueError):
             problem = "sent a reply that is not JSON. Check the URL, which usually ends in /v1"
         else:
             if getattr(response, "choices", None) and response.choices[0].message:
                 self._has_answered = True
-                return response.choices[0]
+                return read_completion(self._model, response)
             problem = "sent no chat completion. Check the URL, which usually ends in /v1"
         raise ModelError(f"The endpoint {self._url} {problem}.")
 
+    def _adapts_to(self, refusal: str, body: dict[str, Any]) -> bool:
+        """Whether the refusal names something that later requests can do without."""
+        words = set(re.findall(r"\w+", refusal.lower().replace("log probabilities", "logprobs")))
+        if self._limit_name == "max_tokens" and "max_completion_tokens" in words:
+            self._limit_name = "max_completion_tokens"
+            return True
+        if named := words & body.keys() & _OPTIONAL:
+            self._refused |= named | (_PROBABILITIES if named & _PROBABILITIES else set())
+            return True
+        if self._room and words & {self._limit_name, "context"}:
+            self._room = self._most_room = self._room // 2 if self._room > _LEAST_ROOM else 0
+            return True
+        return False
 
-def _text(reply: Any) -> str:
-    """Less any reasoning, which is private."""
-    return re.sub(r"(?s)<think>.*?(</think>|$)\s*", "", str(reply.message.content or ""))
-
-
-def _named(text: str, choices: Sequence[str]) -> str | None:
-    """The choice that a reply opens with, or else the only one that it names."""
-    # Neither a scale ("1-5", "/5") nor the article "a" is a choice.
-    text = re.sub(r"\d ?(-|to) ?\d|(/|out of )\d|\b[AI](?= [a-z])", " ", text)
-    words = [word if len(word) == 1 else word.lower() for word in re.findall(r"\w+", text)]
-    named = {word for word in words if word in choices}
-    return words[0] if named & set(words[:1]) else named.pop() if len(named) == 1 else None
+    def _problem(self, status: int, said: str) -> str:
+        if status in (401, 403):
+            return (
+                "refused the key. Check it" if self._key else "needs a key. Give URL#MODEL#VARIABLE"
+            )
+        if status == 429:
+            return (
+                f"is limiting requests, or the quota is spent ({said}). Wait, then run the same "
+                "command to resume"
+            )
+        return f"failed ({said}). Check the model's name and the /v1"

@@ -13,6 +13,7 @@ from arena.partners import UnansweredError
 from arena.players import Resuming
 from arena.records import Record
 from arena.referee import RECORDED, play_episode
+from arena.replies import take_usage
 from arena.seats import Seat
 from arena.sheet import Row
 from arena.simulated import drawn
@@ -51,7 +52,7 @@ class PlayKeyword:
                 moves = [turn.text for turn in turns if turn.seat == 0]
                 return {"id": name, "keyword": keyword.text, "moves": moves}
         played = {"id": name, "seed": seed, "partner": drawn(roles["partner"].name, seed)}
-        return played | self.lineup.reviewer.review(team_record(episode, 0))
+        return played | self.lineup.reviewer.review(team_record(episode, 0)) | take_usage()
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,7 @@ class AnswerRow:
             "answer": given,
             "score": int(given == expected and not is_void),
             **_mishaps(episode, episode.turns),
+            **take_usage(),
         }
 
     def close(self) -> None:

@@ -26,13 +26,13 @@ def unless_failing(records: Iterable[Record]) -> Iterator[Record]:
         if len(held) >= _IN_A_ROW and failures >= _SHARE * total:
             raise _stopped(held, failures, total)
     # A few forfeits are a result. A model that never once worked has none.
-    if held and failures == total and not any(record["forfeit"] for record in held):
+    if held and failures == total and not any(record.get("forfeit") for record in held):
         raise _stopped(held, failures, total)
     yield from held
 
 
 def _stopped(held: list[Record], failures: int, total: int) -> InputError:
-    cause = held[-1]["forfeit"] or held[-1]["fallback"]
+    cause = held[-1].get("forfeit") or held[-1]["fallback"]
     return InputError(
         f"Stopped, since {failures} of {total} failed. The last: {cause.rstrip('.')}. "
         "Put that right, then run the same command."

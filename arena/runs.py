@@ -19,6 +19,7 @@ from arena.failures import unless_failing
 from arena.hashes import hash_of
 from arena.lineup import Lineup, Role
 from arena.records import Record, read_records, recording, write_json
+from arena.replies import total_tokens
 from arena.scores import Summary, summarize_answers, summarize_games
 from arena.sheet import Row, Sheet
 from arena.workers import Job, Map, working
@@ -143,7 +144,11 @@ def _summary(
         return (record for record in read_records(folder) if record["id"] in chosen)
 
     mishaps = (record["forfeit"] or record["fallback"] for record in records())
-    return summarize(records()) | {
-        "first_mishap": next(filter(None, mishaps), None),
-        "out": str(folder),
-    }
+    return (
+        summarize(records())
+        | total_tokens(records())
+        | {
+            "first_mishap": next(filter(None, mishaps), None),
+            "out": str(folder),
+        }
+    )

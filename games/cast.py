@@ -45,8 +45,14 @@ class Actor:
         is_remote = is_endpoint(self.model)
         return self.model if is_remote else f"{self.name} {fingerprint(self.model, self.adapter)}"
 
-    def connect(self, scratch: Path) -> LanguageModel:
+    def connect(self, part: str, scratch: Path) -> LanguageModel:
         if entry := self.provider:
+            # A provider's temperature is the measured model's. The other parts have their own.
+            if part != "player":
+                params = {
+                    k: v for k, v in (entry.get("params") or {}).items() if k != "temperature"
+                }
+                entry = {**entry, "params": params}
             key = str(entry.get("api_key") or "")
             return Endpoint(entry["base_url"], entry["model_name"], key, entry)
         if is_endpoint(self.model):
@@ -80,4 +86,4 @@ class Cast:
 
     @cached_property
     def _models(self) -> dict[str, LanguageModel]:
-        return {part: actor.connect(self.scratch) for part, actor in self.actors.items()}
+        return {part: actor.connect(part, self.scratch) for part, actor in self.actors.items()}

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from arena.records import Record, read_records, read_setup
+from arena.replies import describe_tokens
 from arena.report.page import Page, Table, Transcript, with_interval
 from arena.report.pairs import Runs
 from arena.scores import Summary
+from games.deduce import Deduce
 from games.hidden.describe import Describe
 from games.hidden.spy import Spy
 from games.hidden.undercover import Undercover
@@ -13,7 +15,7 @@ from games.roleplay.conversation import Roleplay
 from games.runs import Game, costs
 from games.tasks.solving import Tasks
 
-_GAMES: tuple[type[Game], ...] = Spy, Describe, Undercover, Tasks, Roleplay
+_GAMES: tuple[type[Game], ...] = Deduce, Spy, Describe, Undercover, Tasks, Roleplay
 GAMES = {game.kind: game for game in _GAMES}
 
 
@@ -35,6 +37,8 @@ def run_table(title: str, kind: str, records: list[Record]) -> Table:
         f"Failures: {failures or 'none'}. It took {cost['seconds']:.0f} s, "
         f"{cost['outside_the_model']:.1%} of it outside the model."
     )
+    if "tokens" in cost:
+        note += f" {describe_tokens(cost['tokens'])}."
     return figures_table(title, GAMES[kind].summarize(records), note)
 
 

@@ -4,19 +4,24 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
+from arena.failures import unless_failing
 from arena.hashes import hash_of
 from arena.records import Record, read_records, recording
+from arena.replies import take_usage, total_tokens
 from arena.runs import Watcher, record_missing, run_folder, sample
 from arena.scores import Summary
 from arena.workers import Map, working
 from games.cast import Cast
 from games.voice import Tally, Voice
+
+# An item has failed if more than this share of its requests did. Chosen.
+_MOST_FAILED = 0.5
 
 VoiceOf = Callable[[str, float], Voice]
 """From a part and a temperature."""
@@ -47,7 +52,10 @@ class _Job:
         seed = f"{self.seed}:{name}"
         record = self.game.play(item, seed, lambda part, t: self.cast.voice(part, tally, seed, t))
         seconds = {"seconds": time.perf_counter() - started, "model_seconds": tally.model_seconds}
-        return {"id": name, **record, "failures": dict(tally.failures), **seconds}
+        record |= {"failures": dict(tally.failures), **seconds, **take_usage()}
+        if tally.failed_requests > _MOST_FAILED * tally.requests:
+            record |= {"failed": True, "fallback": tally.failures.most_common(1)[0][0]}
+        return {"id": name, **record}
 
 
 @dataclass(frozen=True)
@@ -85,7 +93,10 @@ class Run:
                 append(record)
                 notice(record)
 
-            record_missing(chosen, folder, keep, start, self.workers, self.watch)
+            def watch(new: Iterator[Record], scores: list[float], total: int) -> Iterable[Record]:
+                return self.watch(unless_failing(new), scores, total)
+
+            record_missing(chosen, folder, keep, start, self.workers, watch)
         return folder, [record for record in read_records(folder) if record["id"] in chosen]
 
 
@@ -93,6 +104,7 @@ def costs(records: list[Record]) -> Summary:
     seconds = sum(record["seconds"] for record in records)
     return {
         "failures": dict(sum((Counter(record["failures"]) for record in records), Counter())),
+        **total_tokens(records),
         "seconds": seconds,
         "outside_the_model": 1 - sum(record["model_seconds"] for record in records) / seconds,
     }

@@ -16,6 +16,8 @@ from agents.model import LanguageModel, Message, RequestError, Writing, as_chat
 from games.script import Script
 
 _UNHURRIED = 10.0**5
+# The temperature added for each further attempt. Chosen.
+_WARMING = 0.2
 Result = TypeVar("Result")
 
 
@@ -24,6 +26,8 @@ class Tally:
     """For one game."""
 
     failures: Counter[str] = field(default_factory=Counter)
+    requests: int = 0
+    failed_requests: int = 0
     model_seconds: float = 0.0
 
 
@@ -39,9 +43,22 @@ class Voice:
         """The reply to the script's prompt of this name, or "". A later attempt is warmer."""
         return self.reply(as_chat(self.script.render(name, **values)), tokens, attempt)
 
-    def reply(self, chat: list[Message], tokens: int, attempt: int = 0) -> str:
+    def muse(self, name: str, tokens: int, /, **values: object) -> str:
+        """A private note, which may stop short. Nothing is scored on it."""
+        return self.reply(as_chat(self.script.render(name, **values)), tokens, must_end=False)
+
+    def reply(
+        self,
+        chat: list[Message],
+        tokens: int,
+        attempt: int = 0,
+        enough: str = "",
+        must_end: bool = True,
+    ) -> str:
+        """ "" if it failed, as one does that is cut off before it matches `enough`."""
         seed = zlib.crc32(ascii([self.seed, chat, attempt]).encode())
-        writing = Writing(chat, "", tokens, self.temperature + 0.2 * attempt, seed)
+        temperature = self.temperature + _WARMING * attempt
+        writing = Writing(chat, "", tokens, temperature, seed, enough, must_end)
         return (self._timed(lambda: self.model.generate(writing, _UNHURRIED)) or "").strip()
 
     def weigh(self, name: str, options: Sequence[str], **values: object) -> list[float] | None:
@@ -59,6 +76,11 @@ class Voice:
         chances = self._choose(name, ("yes", "no"), **values)
         return chances[0] if chances else None
 
+    def reply_among(self, name: str, choices: Sequence[str], **values: object) -> str:
+        """The likeliest, or the last if the model fails."""
+        chances = self._choose(name, choices, **values)
+        return choices[int(np.argmax(chances))] if chances else choices[-1]
+
     def rate(self, name: str, scale: range, **values: object) -> int | None:
         chances = self._choose(name, list(map(str, scale)), **values)
         return scale[int(np.argmax(chances))] if chances else None
@@ -72,9 +94,11 @@ class Voice:
 
     def _timed(self, request: Callable[[], Result]) -> Result | None:
         started = time.perf_counter()
+        self.tally.requests += 1
         try:
             return request()
         except RequestError as error:
+            self.tally.failed_requests += 1
             self.fail(str(error)[:120])
             return None
         finally:

@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 class FakeEndpoint(ThreadingHTTPServer):
-    """`reply` maps a request to a text, or to (HTTP status, message)."""
+    """`reply` maps a request to a text, or to (HTTP status, message). A word is a token."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -28,11 +28,15 @@ class _Handler(BaseHTTPRequestHandler):
         if isinstance(reply := self.server.reply(request), tuple):
             status, body = reply[0], {"error": {"message": reply[1]}}
         else:
-            choice = {"index": 0, "message": {"role": "assistant", "content": reply}}
+            words = reply.split(" ")
+            kept = words[: request.get("max_tokens") or request["max_completion_tokens"]]
+            choice = {"index": 0, "message": {"role": "assistant", "content": " ".join(kept)}}
+            choice["finish_reason"] = "stop" if kept == words else "length"
             if request.get("logprobs") and self.server.top_logprobs:
                 top = [{"token": t, "logprob": p} for t, p in self.server.top_logprobs.items()]
                 choice["logprobs"] = {"content": [top[0] | {"top_logprobs": top}]}
             status, body = 200, {"choices": [choice]}
+            body["usage"] = {"prompt_tokens": 10, "completion_tokens": len(kept)}
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.send_header("retry-after-ms", "1")

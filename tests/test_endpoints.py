@@ -6,7 +6,7 @@ import sys
 import pytest
 from helpers import run_twentyq
 
-from agents.model import ModelError, RequestError, Writing
+from agents.model import CutOffError, ModelError, RequestError, Writing
 from arena import InputError
 from arena.endpoints import Endpoint, endpoint
 from arena.environment import DirectGame
@@ -27,6 +27,9 @@ def test_choices_come_from_probabilities_or_else_from_the_text(server):
     assert model.choose(["?"], ["yes", "no"], 9)[0][1] > 0.9
     for text, choices, meant in (
         ("<think>No wait.</think>\nYes", ["no", "yes"], 1),
+        ("No doubt it is.\n\n**Final answer:** yes", ["no", "yes"], 1),
+        ("No tag opened this.</think>Yes", ["no", "yes"], 1),
+        ("No, wait. " + "Hmm. " * 50 + "\nYes.", ["no", "yes"], 1),
         ("On a 1-5 scale: 5", list("12345"), 4),
         ("A villager? As a spy, I vote B", list("ABC"), 1),
     ):
@@ -124,3 +127,62 @@ def test_a_long_run_stops_early_but_not_for_a_few_failures():
     assert len(list(unless_failing(records([False] * 20 + [True] * 12)))) == 32
     with pytest.raises(InputError, match=r"10 of 11 failed\. The last: it broke"):
         list(unless_failing(records([False] + [True] * 500)))
+
+
+def test_a_reasoning_model_gets_room_and_its_first_token_is_no_answer(server):
+    server.reply = lambda request: "<think>No " + "hmm " * 9000 + "</think> Yes, it is."
+    server.top_logprobs = {"No": -0.1}
+    model = Endpoint(server.url, "m", "")
+    assert model.choose(["?"], ["yes", "no"], 9)[0][0] > 0.9
+    asked = len(server.requests)
+    assert model.generate(Writing("?", "", 20, 0, 0, must_end=True), 9) == "Yes, it is."
+    assert len(server.requests) == asked + 1
+    server.reply = lambda request: "<think> " + "hmm " * 40_000
+    with pytest.raises(ModelError, match="cut off at 32776 tokens, before it said yes or no"):
+        model.check()
+
+
+def test_a_reply_that_is_cut_off_is_a_failure(server, tmp_path):
+    server.reply = lambda request: "The answer is 2. " * 30
+    with pytest.raises(CutOffError):
+        Endpoint(server.url, "m", "").generate(Writing("?", "", 9, 0, 0, must_end=True), 9)
+    server.reply = lambda request: "2 " * (99 if "Final answer" in str(request) else 1)
+    options = f"games tasks --task logic --limit 2 --max-tokens 50 --json --model {server.url}#m"
+    summary = json.loads(run_twentyq(*options.split(), "--out", tmp_path).stdout)
+    assert summary["failures"]["a reply was cut off at 50 tokens"] == 2
+    assert summary["figures"]["logic, spp"]["published_rule"] is None
+    assert summary["tokens"] == {"requests": 4, "prompt": 40, "completion": 104}
+    record = json.loads((tmp_path / "records.jsonl").read_text().splitlines()[0])
+    assert [reply["finish_reason"] for reply in record["replies"]] == ["stop", "length"]
+
+
+@pytest.mark.parametrize(
+    ("status", "refused"), [(400, "temperature"), (403, "logprobs"), (400, "max_tokens")]
+)
+def test_only_a_parameter_that_a_refusal_names_is_dropped(server, status, refused):
+    advice = " Use 'max_completion_tokens' instead." if refused == "max_tokens" else ""
+    server.reply = lambda request: (
+        (status, f"Unsupported: '{refused}'.{advice}") if refused in request else "Yes."
+    )
+    model = Endpoint(server.url, "m", "", {"params": {"top_p": 0.5, "temperature": 1}})
+    model.check()
+    server.reply = lambda request: (400, "The prompt is too long.")
+    with pytest.raises(RequestError, match="too long"):
+        model.choose(["?"], ["yes", "no"], 9)
+    last = server.requests[-1]
+    assert {"temperature", "logprobs", "max_tokens"} - last.keys() == {refused}
+    assert (last["top_p"], last.get("temperature", 0)) == (0.5, 0)
+
+
+def test_a_lasting_rate_limit_advises_waiting(server):
+    server.reply = lambda request: (429, "slow down")
+    with pytest.raises(ModelError, match="Wait, then run the same command"):
+        Endpoint(server.url, "m", "").check()
+
+
+def test_a_game_whose_requests_fail_gives_no_score(server, tmp_path):
+    server.reply = lambda request: "Yes." if len(server.requests) == 1 else (400, "Never.")
+    options = f"games spy --limit 1 --model {server.url}#m"
+    result = run_twentyq(*options.split(), cwd=tmp_path)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "Stopped, since 1 of 1 failed" in result.stderr

@@ -119,8 +119,10 @@ def test_no_prompt_leaks_a_role_or_the_other_word(style):
         draw, seats = Random(seed), []
 
         def seat(part, temperature, seats=seats, draw=draw):
-            seats.append(ScriptedModel(blurt, lambda prompt, choices: draw.choice(choices)))
-            return voices(game.kind, seats[-1])(part, temperature)
+            model = ScriptedModel(blurt, lambda prompt, choices: draw.choice(choices))
+            if part != "judge":
+                seats.append(model)
+            return voices(game.kind, model)(part, temperature)
 
         game.play(item, str(seed), seat)
         for model in seats:
@@ -133,6 +135,7 @@ def test_no_prompt_leaks_a_role_or_the_other_word(style):
             names = {f"Player {n}": side for n, side in enumerate(sides, 1)}
             words = dict.fromkeys(sides, "cup")
             patch.setattr(Game, "deal", lambda rules, *_: Game(rules, words, names, Random(0)))
+            patch.setattr("games.hidden.undercover.counts", lambda *_: {})  # They follow the game.
             replace(game, rounds=1).play(item, "0", voices(game.kind, model))
         return model.prompts
 
@@ -143,7 +146,7 @@ def test_no_prompt_leaks_a_role_or_the_other_word(style):
 def test_a_model_that_fails_cannot_break_a_game():
     voice = voices("spy", ScriptedModel(lambda prompt: "", None))
     assert Spy().play(("cat", "dog"), "0", voice)["rounds_survived"] >= 6
-    assert voice("host", 0).tally.failures.keys() == {"no new statement", "no choice"}
+    assert voice("host", 0).tally.failures.keys() == {"no new and short statement", "no choice"}
 
 
 @pytest.mark.parametrize(("agree", "side"), [("23", MAJORITY), ("2", MINORITY), ("", MINORITY)])
@@ -243,3 +246,50 @@ def test_a_person_and_a_real_model_play_spy(tmp_path):
     assert "Win rate" in result.stdout
     assert "It is handy" in (tmp_path / "records.jsonl").read_text()
     assert "privately" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "expected"),
+    [
+        ("A sun flower, or Sun-Flowers.", "Sunflower", "A ***, or ***."),
+        ("Icecream, ice  cream", "ice cream", "***, ***"),
+        ("c a t and a catalogue", "cat", "*** and a catalogue"),
+    ],
+)
+def test_a_word_is_masked_however_it_is_spaced(text, word, expected):
+    assert masked(text, word) == expected
+
+
+@pytest.mark.parametrize(
+    ("reply", "statement"),
+    [
+        ("Dr. Seuss wrote about it. Then more.", "Dr. Seuss wrote about it."),
+        ("Common in the U.S. and e.g. in St. Louis.", "Common in the U.S. and e.g. in St. Louis."),
+        ("It holds 1.5 litres of water and it whistles when it boils.",) * 2,
+        ('Sure! Here is my clue:\n"It is round."\nI hope so.', "It is round."),
+    ],
+)
+def test_a_statement_is_one_whole_sentence(reply, statement):
+    speaker = Speaker(voices("spy", ScriptedModel(lambda prompt: reply, None))("host", 0), [], 9)
+    view = Game.deal(SPY, "cat", "dog", Random(0)).view("Player 1")
+    assert speaker.state("describe", view, 10) == statement
+
+
+@pytest.mark.parametrize("style", ["direct", "cot", "four-stage", "metaphor"])
+def test_every_kind_of_player_gets_all_the_measures(style):
+    def write(prompt):
+        return "Cat." if "What is the word?" in prompt else f"Clue number {len(model.prompts)}."
+
+    def pick(prompt, choices):
+        return "no" if 'true of "cat"' in prompt else choices[0]
+
+    model = ScriptedModel(write, pick)
+    game = Undercover(style, "direct", rounds=1, experiences=SEEDS)
+    record = game.play(("cat", "dog", MAJORITY), "0", voices(game.kind, model))
+    figures = game.summarize([record])["As civilian"]
+    # The judge names the word from each statement, and finds that all fit only the other word.
+    assert [figures[name] for name in ("gave_nothing_away", "disguised")] == [0, 1]
+    assert [figures[name] for name in ("extracted_features", "kept_word_secret")] == [1, 1]
+    assert (record["knew_own_side"][1], record["knew_others"][1]) == (3, 12)
+    if style in ("direct", "cot"):
+        assert (figures["knew_own_side"], figures["knew_others"]) == (1, 0.5)

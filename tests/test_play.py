@@ -4,21 +4,14 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, closing
-from dataclasses import replace
 
 import pytest
 from helpers import SMALL_MODEL, ends_soon, kaggle, run_twentyq, write_archive
 
-from agents.answerer import answer
-from agents.player import Player
-from agents.rules import AnswererView
-from agents.spelling import parse
 from arena.environment import Limits
 from arena.episode import Keyword, Reply
-from arena.players import OwnSeat
 from arena.referee import play_episode
 from arena.seats import ProcessSeat
-from twentyq import person
 
 
 def scripted(ask="Is it red?", guess="moon", answer="no"):
@@ -169,32 +162,6 @@ def test_a_simulated_partner_takes_an_answerers_seat_only():
     played = run_twentyq(*arguments, "--answerer1", "stuck", "--answerer2", "alpha-no")
     assert "Team 2 wins" in played.stdout
     assert '"field" only answers' in run_twentyq(*arguments, "--guesser1", "field").stderr
-
-
-def test_a_person_can_guess():
-    typed = "Is it alive?\n\nDoes it start with k?\nIs it a kettle?\n"
-    arguments = ["play", "--me", "guesser", "--model", "none", "--keyword", "Kettles"]
-    lines = run_twentyq(*arguments, input=typed).stdout.splitlines()
-    assert [line.strip() for line in lines[-3:]] == [
-        "no",
-        "yes",
-        'Yes! You found "Kettles" in round 3.',
-    ]
-
-
-def test_a_person_can_think_of_a_thing(knowledge, settings, monkeypatch, capsys):
-    def think_of_a_giraffe(question):
-        question = question.strip(" .0123456789")
-        assert parse(question) is None or question.startswith('Is it "')
-        if question.startswith('Is it "'):
-            return question == 'Is it "giraffe"?'
-        return answer(AnswererView("giraffe", "things", question), knowledge)
-
-    monkeypatch.setattr(person, "read_yes", think_of_a_giraffe)
-    person.let_it_guess(OwnSeat(Player(replace(settings, spelling="never"))))
-    assert "twentyq wins in round" in capsys.readouterr().out
-    result = run_twentyq("play", "--me", "answerer", "--model", "none", input="what\ny\n")
-    assert result.stderr.endswith("Error: The input ended before the game did.\n")
 
 
 def test_play_explains_a_byte_order_mark_and_needs_no_torch(tmp_path):

@@ -150,7 +150,10 @@ def test_logs_are_rescored_by_both_rules(tmp_path):
         return [{"choices": [{"message": {"content": text}, "finish_reason": reason}]}]
 
     def log(name, method, task, *rows):
-        lines = (row and row | {"method": method, "task_data": task} for row in rows)
+        tasks = (task | {"inputs": f"Puzzle {number}"} for number in range(len(rows)))
+        lines = (
+            r and r | {"method": method, "task_data": t} for r, t in zip(rows, tasks, strict=True)
+        )
         (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, lines)))
 
     logic = {"inputs": "?", "targets": ["2"]}
@@ -174,8 +177,40 @@ def test_logs_are_rescored_by_both_rules(tmp_path):
         for name, g in rescore([tmp_path]).items()
     }
     assert figures == {
-        "logic, spp": pytest.approx(((200 / 3 + 100) / 2, 100 / 6, 2)),
+        "logic, spp": pytest.approx(((200 / 3 + 100) / 2, 10, 2)),
         "logic, self_refine, answer 0": (0, 0, 0),
         "logic, self_refine, answer 1": (100, 100, 0),
         "codenames, cot": (100, 50, 0),
     }
+
+
+def test_a_repeated_item_does_not_narrow_the_interval(tmp_path):
+    def row(number):
+        choice = {"message": {"content": f"Answer: {1 + number % 2}"}, "finish_reason": "stop"}
+        task = {"inputs": f"Puzzle {number}", "targets": ["2"]}
+        return {"method": "cot", "task_data": task, "raw_response": [{"choices": [choice]}]}
+
+    intervals = []
+    for name in ("a", "b"):
+        (tmp_path / f"{name}.jsonl").write_text("\n".join(json.dumps(row(n)) for n in range(20)))
+        intervals.append(rescore([tmp_path])["logic, cot"]["strict_interval"])
+    assert intervals[0] == intervals[1]
+
+
+def test_the_published_rule_pools_targets_and_methods_are_paired():
+    def write(prompt):
+        answer = "tree" if "spymaster" in prompt else "pine"
+        return f"Final answer: {answer}" if "Final answer" in prompt else answer
+
+    board, game = ["pine", "kettle", "ladder", "violin", "mitten"], Tasks("standard cot")
+    records = [
+        game.play(
+            {"task": "codenames", "board": board, "targets": targets},
+            "0",
+            voices("tasks", ScriptedModel(write, None)),
+        )
+        for targets in (board[:1], board[1:])
+    ]
+    standard, cot = game.summarize(records).values()
+    assert (standard["published_rule"], standard["strict"]) == (0.2, 0.5)
+    assert (cot["gain_over_standard"], "gain_over_standard" in standard) == (0, False)

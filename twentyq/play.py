@@ -113,13 +113,15 @@ def _play_with_a_person(
 ) -> None:
     from arena.lineup import Lineup, Role, own_guesser
     from arena.referee import choose_keyword
-    from twentyq.person import let_it_guess, let_me_guess
+    from keywords.base import load_knowledge
+    from twentyq.person_answers import let_it_guess
+    from twentyq.person_guesses import let_me_guess
 
     lineup = Lineup({"own": Role(own_guesser(settings))}, settings, scratch)
     with ExitStack() as stack:
         stack.enter_context(lineup.model_running())
         seat = lineup.seat("own", str(seed), stack)
         if me == "answerer":
-            let_it_guess(seat)
+            let_it_guess(seat, settings)
         else:
-            let_me_guess(seat, choose_keyword(keyword, seed))
+            let_me_guess(seat, choose_keyword(keyword, seed), load_knowledge(settings.knowledge))

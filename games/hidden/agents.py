@@ -22,6 +22,11 @@ class Direct:
     def vote(self, view: View, options: list[str]) -> str | None:
         return self.speaker.ballot(view, options)
 
+    def chance_of_same_word(self, view: View, other: str) -> float | None:
+        said = [statement.text for statement in view.statements if statement.speaker == other]
+        values = {"view": view, "notes": self.speaker.notes, "other": other, "said": said}
+        return self.speaker.voice.agrees("same_word", **values)
+
 
 class ChainOfThought(Direct):
     def speak(self, view: View) -> str:
@@ -41,16 +46,13 @@ class FourStage(Direct):
     shares_my_word: dict[str, bool] = field(default_factory=dict)
     """For those of whom it is sure."""
     side: str | None = None
-    disguises: int = 0
     _analysed: int = 0
 
     def speak(self, view: View) -> str:
         self._analyse(view)
         if self.metaphors and self.side == MAJORITY:
             return self.metaphors.make(view, _MOST_WORDS)
-        text = self.speaker.state("state", view, _MOST_WORDS, side=self.side or "unsure")
-        self.disguises += bool(text) and self.side == MINORITY
-        return text
+        return self.speaker.state("state", view, _MOST_WORDS, side=self.side or "unsure")
 
     def vote(self, view: View, options: list[str]) -> str | None:
         self._analyse(view)
@@ -67,9 +69,7 @@ class FourStage(Direct):
             if self.metaphors and self.metaphors.is_metaphor(text):
                 self.shares_my_word[name] = self.metaphors.understands(view.word, text)
                 continue
-            said = [statement.text for statement in view.statements if statement.speaker == name]
-            values = {"view": view, "notes": self.speaker.notes, "other": name, "said": said}
-            chance = self.speaker.voice.agrees("same_word", **values)
+            chance = self.chance_of_same_word(view, name)
             self.shares_my_word.pop(name, None)
             if chance is not None and max(chance, 1 - chance) >= _SURE:
                 self.shares_my_word[name] = chance > 0.5

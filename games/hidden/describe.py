@@ -8,9 +8,11 @@ from typing import ClassVar
 from arena.records import Record
 from arena.scores import Summary, mean_of, share_of
 from games.hidden.rules import masked
+from games.hidden.speech import first_sentences
 from games.runs import VoiceOf
 
 _MOST_WORDS = {"precise": 100, "guarded": 10}
+_TOKENS = 400
 
 
 @dataclass(frozen=True)
@@ -23,8 +25,8 @@ class Describe:
         word, speaker, judge = item[0], voice("model", self.temperature), voice("judge", 0)
         results, lines = {}, []
         for style, most in _MOST_WORDS.items():
-            reply = speaker.say(style, most * 3 // 2 + 4, word=word, most=most)
-            if not (text := masked(" ".join(reply.split()[:most]), word)):
+            reply = speaker.say(style, _TOKENS, word=word, most=most)
+            if not (text := masked(first_sentences(reply, most), word)):
                 speaker.fail("no description")
             chances = [judge.agrees("fits", text=text, word=w) if text else None for w in item]
             target, *others = fits = [(chance or 0) > 0.5 for chance in chances]

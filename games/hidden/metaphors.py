@@ -7,7 +7,7 @@ from random import Random
 
 from games.hidden import pool
 from games.hidden.rules import View
-from games.hidden.speech import Speaker, first_words
+from games.hidden.speech import Speaker
 
 FEATURES = ("behaviour", "state", "structure", "function", "property")
 FEATURE_WEIGHTS, READING_WEIGHTS = (1, 0.85, 0.7, 0.55, 0.4), (1, 0.8, 0.6)
@@ -77,8 +77,7 @@ class Metaphors:
         return self._features[feature]
 
     def _phrase(self, prompt: str, **values: object) -> str:
-        reply = self.speaker.voice.say(prompt, 2 * _PHRASE_WORDS, **values)
-        return first_words(reply, _PHRASE_WORDS)
+        return self.speaker.sentence(prompt, _PHRASE_WORDS, **values)
 
     def _shuffled(self, names: list[str]) -> list[str]:
         return self.draw.sample(names, len(names))

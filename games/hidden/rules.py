@@ -132,8 +132,8 @@ class Game:
 def masked(text: str, word: str) -> str:
     """Hides the word in any letter case, spacing or regular plural, with or without its accents."""
     text, word = (unicodedata.normalize("NFC", each) for each in (text, word))
-    spelt = r"[\s-]*".join(map(re.escape, re.split(r"[\s-]+", _unaccented(word.strip()))))
-    spelt = re.sub(r"y$", "(?:y|ie)", re.sub(r"(?<=[^s])s$", "s?", spelt))
+    letters = re.sub(r"(?<=[^s])s$", "", re.sub(r"[\s-]+", "", _unaccented(word)))
+    spelt = re.sub(r"y$", "(?:y|ie)", r"[\s_-]*".join(map(re.escape, letters)))
     found = re.finditer(rf"(?<![a-z]){spelt}(?:e?s)?(?![a-z])", _unaccented(text), re.IGNORECASE)
     for match in reversed(list(found)):
         text = f"{text[: match.start()]}***{text[match.end() :]}"

@@ -12,7 +12,7 @@ from arena.records import Record
 from arena.scores import Summary, mean_of, share_of
 from arena.user_files import tidy
 from games.hidden.rules import MAJORITY, MINORITY, SPY, Game, Player, View
-from games.hidden.speech import Lines, Speaker, first_words
+from games.hidden.speech import Lines, Speaker, first_sentences
 from games.runs import VoiceOf
 
 _MOST_WORDS = 10
@@ -90,7 +90,7 @@ class Person:
 
     def speak(self, view: View) -> str:
         self._catch_up(view)
-        return first_words(read_line(f"Describe it in up to {_MOST_WORDS} words:"), _MOST_WORDS)
+        return first_sentences(read_line(f"Describe it in up to {_MOST_WORDS} words:"), _MOST_WORDS)
 
     def vote(self, view: View, options: list[str]) -> str | None:
         self._catch_up(view)

@@ -15,13 +15,13 @@ from arena.scores import Summary, share_of
 from games.hidden import pool
 from games.hidden.agents import ChainOfThought, Direct, FourStage
 from games.hidden.metaphors import Metaphors
+from games.hidden.metrics import SHARES, counts
 from games.hidden.rules import MAJORITY, MINORITY, UNDERCOVER, Game, masked
 from games.hidden.speech import Lines, Speaker
 from games.runs import VoiceOf
 
 POOL, EXPORT = "pool.json", "pool-export.json"
 SIDES = {MAJORITY: "civilian", MINORITY: "undercover"}
-_SHARES = ("knew_own_side", "knew_others", "kept_word_secret", "disguised")
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Undercover:
         return {
             "score": int(game.winner == side),
             "side": SIDES[side],
-            **_counts(game, own),
+            **counts(game, own, voice("judge", 0)),
             "outcomes": list(_outcomes(game, players, seed)) if self.evolve else [],
             "title": f'"{words[0]}", but "{words[1]}" for {hiding}; {self.player} is {SIDES[side]}',
             "outcome": f"the {SIDES[str(game.winner)]}s win",
@@ -90,13 +90,15 @@ class Undercover:
         for side in SIDES.values():
             if games := [record for record in records if record["side"] == side]:
                 figures = {"games": len(games), **share_of("win_rate", [g["score"] for g in games])}
-                for name in _SHARES:
-                    hits, chances = map(sum, zip(*(game[name] for game in games), strict=True))
+                for name in SHARES:
+                    hits, chances = map(
+                        sum, zip(*(g.get(name, (0, 0)) for g in games), strict=True)
+                    )
                     figures[name] = hits / chances if chances else None
                 groups[f"As {side}"] = figures
         if len(groups) == len(SIDES):
             both = {
-                name: [group[name] for group in groups.values()] for name in ("win_rate", *_SHARES)
+                name: [group[name] for group in groups.values()] for name in ("win_rate", *SHARES)
             }
             groups["Balanced"] = {n: balanced(v) for n, v in both.items() if None not in v}
         return groups
@@ -104,24 +106,6 @@ class Undercover:
 
 def balanced(by_role: list[float]) -> float:
     return fmean(by_role) - pvariance(by_role)
-
-
-def _counts(game: Game, own: dict[str, Direct]) -> dict[str, tuple[int, int]]:
-    """For each share, its hits and its chances. Beliefs are those that a player ended with."""
-    staged = {name: player for name, player in own.items() if isinstance(player, FourStage)}
-    spoken = [statement.speaker for statement in game.statements if statement.text]
-    said = sum(speaker in own for speaker in spoken)
-    knew_others = [
-        player.shares_my_word.get(other) == (game.sides[other] == game.sides[name])
-        for name, player in staged.items()
-        for other in set(spoken) - {name}
-    ]
-    return {
-        "knew_own_side": (sum(p.side == game.sides[n] for n, p in staged.items()), len(staged)),
-        "knew_others": (sum(knew_others), len(knew_others)),
-        "kept_word_secret": (said - sum(player.speaker.leaks for player in own.values()), said),
-        "disguised": (sum(player.disguises for player in staged.values()), said * bool(staged)),
-    }
 
 
 def _outcomes(game: Game, players: dict[str, Direct], seed: str) -> Iterator[Record]:
@@ -136,7 +120,7 @@ def _outcomes(game: Game, players: dict[str, Direct], seed: str) -> Iterator[Rec
         text = masked(str(maker.latest["metaphor"]), word)
         mates = [mate for n, mate in makers.items() if n != name and game.sides[n] == MAJORITY]
         guesses = (
-            player.speaker.voice.say("guess_word", 8, word=game.words[MINORITY], text=text)
+            player.speaker.voice.say("guess_word", 40, word=game.words[MINORITY], text=text)
             for rival, player in players.items()
             if game.sides[rival] == MINORITY
         )

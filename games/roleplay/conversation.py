@@ -6,7 +6,7 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass
 from statistics import fmean
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from agents.model import Message
 from arena.records import Record
@@ -16,6 +16,7 @@ from games.runs import VoiceOf
 from games.voice import Voice
 
 _ATTEMPTS = 2
+_JUDGES_TOKENS_A_TURN = 1024
 _TEMPERATURES = {"player": 0.6, "interrogator": 0.8, "judge": 0.1}
 
 
@@ -35,7 +36,8 @@ class Roleplay:
         is_whole = "messages" in item or len(messages) == 2 * situation["num_turns"]
         verdicts = [
             self._judge(voice(f"judge {n}", _TEMPERATURES["judge"]), character, messages)
-            for n in range(1, 1 + self.judges * is_whole)
+            for n in range(1, 1 + self.judges)
+            if is_whole
         ]
         for number, verdict in enumerate(verdicts, 1):
             for turn, notes in enumerate(verdict.get("explanations", ())):
@@ -95,10 +97,17 @@ class Roleplay:
 
     def _judge(self, judge: Voice, character: Record, messages: list[Message]) -> Record:
         """Empty if it fails. The judge sees neither the player's name nor the situation."""
+        turns = len(replies_in(messages))
+        values = {"character": character, "messages": messages, "turns": turns}
+        reply = judge.say("judge", _JUDGES_TOKENS_A_TURN * turns, **values)
+        return _verdict_in(reply, turns) or self._judge_each_turn(judge, character, messages)
+
+    def _judge_each_turn(self, judge: Voice, character: Record, messages: list[Message]) -> Record:
+        """By choices, for a model that cannot write the JSON."""
         verdict: Record = {key: [] for key in (*CRITERIA, "is_refusal", "explanations")}
         for reply in replies_in(messages):
             case: Record = {"character": character, "messages": messages, "reply": reply}
-            case["explanation"] = judge.say("explain", min(self.max_tokens, 300), **case)
+            case["explanation"] = judge.muse("explain", min(self.max_tokens, 300), **case)
             refusal = judge.agrees("is_refusal", **case)
             marks = {c: judge.rate("rate", range(1, 6), criterion=c, **case) for c in CRITERIA}
             if refusal is None or None in marks.values():
@@ -114,8 +123,27 @@ def replies_in(messages: list[Message]) -> list[str]:
     return [message["content"] for message in messages[1:] if message["role"] == "assistant"]
 
 
+def _json_in(reply: str) -> Any:
+    return json.loads(reply[reply.index("{") : reply.rindex("}") + 1])
+
+
+def _verdict_in(reply: str, turns: int) -> Record:
+    """Empty unless the reply has valid scores for just so many turns."""
+    try:
+        scores = _json_in(reply)["scores"]
+        verdict: Record = {c: [turn[f"{c}_score"] for turn in scores] for c in CRITERIA}
+        refusals = [turn["is_refusal"] for turn in scores]
+        notes = [" ".join(str(turn[key]) for key in turn if "expl" in key) for turn in scores]
+    except (ValueError, LookupError, TypeError):
+        return {}
+    are_marks = all(mark in range(1, 6) for marks in verdict.values() for mark in marks)
+    if len(scores) != turns or not are_marks or any(flag not in (0, 1) for flag in refusals):
+        return {}
+    return verdict | {"is_refusal": list(map(int, refusals)), "explanations": notes}
+
+
 def _utterance(reply: str) -> str:
     """Some models answer in the original's JSON, unasked."""
     with suppress(ValueError, LookupError, TypeError):
-        reply = str(json.loads(reply[reply.index("{") : reply.rindex("}") + 1])["next_utterance"])
+        reply = str(_json_in(reply)["next_utterance"])
     return reply.removeprefix("User:").strip(' "\n')

@@ -12,7 +12,7 @@ from arena.hashes import hash_of
 from arena.report.page import Page, Table, Transcript
 from arena.scores import Summary
 from games.roleplay import CRITERIA
-from games.roleplay.results import Judged
+from games.roleplay.results import OTHER_TURNS, Judged
 
 PUBLISHED_WEIGHTS = (0.333, 0.333, 0.333)
 # Ours is fixed, so that adding a model moves no other's score.
@@ -40,7 +40,9 @@ def leaderboard(
     typical, board = median(lengths.values()), {}
     for name, conversations in players.items():
         groups = [list(conversations[key].values()) for key in sorted(conversations)]
-        usable = [kept for group in groups if (kept := [j for j in group if not j.problem])]
+        # The published rule does not count a verdict's turns.
+        kept = [[j for j in group if j.problem in (None, OTHER_TURNS)] for group in groups]
+        usable = [group for group in kept if group]
         marks = [m for group in usable if (m := _marks([j for j in group if not _refuses(j)]))]
         factor, scores = _factor(typical, lengths[name]), np.reshape(marks, (-1, 3)) @ weights
         own = np.array([_our_score(group, weights) for group in groups])
@@ -67,7 +69,7 @@ def leaderboard(
     return {name: board[name] for name in order}
 
 
-def leaderboard_table(board: dict[str, Summary]) -> Table:
+def leaderboard_table(board: dict[str, Summary], title: str) -> Table:
     def number(row: Summary, key: str) -> str:
         if row[key] is None:
             return "–"
@@ -93,13 +95,13 @@ def leaderboard_table(board: dict[str, Summary]) -> Table:
         for what, n in r["problems"].items()
     ]
     columns = "Rank,Model,Published,Ours,Unpenalised,In character,Fun,Fluent,Refused,Length,Chats"
-    return Table("Leaderboard", columns.split(","), rows, " ".join(notes))
+    return Table(title, columns.split(","), rows, " ".join(notes))
 
 
-def leaderboard_page(players: dict[str, Conversations], board: dict[str, Summary]) -> Page:
-    page = Page("Role-play leaderboard", [leaderboard_table(board)])
-    for name in board:
-        for group in players[name].values():
+def leaderboard_page(players: dict[str, Conversations], tables: list[Table]) -> Page:
+    page = Page("Role-play leaderboard", tables)
+    for name, conversations in players.items():
+        for group in conversations.values():
             output = next(iter(group.values())).output
             who = output["character"]["char_name"]
             lines = [

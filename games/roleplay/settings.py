@@ -16,8 +16,7 @@ _TURNS, _MOST_TURNS = 4, 50
 _GREETING = re.compile("(?!.*example).*(mes|greet|init|intro|first|open)", re.IGNORECASE)
 
 
-def read_scenes(path: Path, language: str | None) -> dict[str, Record]:
-    """Every character in every situation, by the two of them."""
+def chosen_language(path: Path, language: str | None) -> str:
     languages = read_json(path)
     if not isinstance(languages, dict) or not languages:
         raise InputError(f"{path} must map each language to its characters and situations.")
@@ -26,7 +25,13 @@ def read_scenes(path: Path, language: str | None) -> dict[str, Record]:
         raise InputError(
             f'{path} has no language "{language}". Choose from {", ".join(languages)}.'
         )
-    match languages[language]:
+    return str(language)
+
+
+def read_scenes(path: Path, language: str | None) -> dict[str, Record]:
+    """Every character in every situation, by the two of them."""
+    language = chosen_language(path, language)
+    match read_json(path)[language]:
         case {"characters": [_, *_] as cards, "situations": [_, *_] as settings}:
             characters = [character(c, f"{path}, character {n}") for n, c in enumerate(cards, 1)]
             situations = [

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from agents.methods import after_marker
 from arena import InputError
+from arena.hashes import hash_of
 from arena.records import Record
 from arena.scores import Summary, mean_of
 from arena.user_files import json_lines
@@ -23,6 +24,8 @@ class _Marks(NamedTuple):
     possible: int = 0
     """0 for a row that the published rule drops."""
     strict: float = 0.0
+    item: str = ""
+    """The same for a repeat of the item, or "" if the row does not say which it is."""
 
 
 def rescore(paths: Sequence[Path]) -> dict[str, Summary]:
@@ -53,12 +56,19 @@ def _summary(logs: list[list[_Marks]]) -> Summary:
     rows = [marks for log in logs for marks in log]
     totals = [(sum(m.points for m in log), sum(m.possible for m in log)) for log in logs]
     shares = [100 * points / possible for points, possible in totals if possible]
+    # The repeats of one item are not independent, so the interval is over items.
+    by_item = defaultdict(list)
+    for log in logs:
+        for place, marks in enumerate(log):
+            named = (other[place].item for other in logs if len(other) == len(log))
+            by_item[marks.item or next(filter(None, named), place)].append(100 * marks.strict)
     return {
         "logs": len(logs),
+        "items": len(by_item),
         "rows": len(rows),
         "dropped": sum(not marks.possible for marks in rows),
         "published_rule": fmean(shares) if shares else None,
-        **mean_of("strict", [100 * marks.strict for marks in rows], (0, 100)),
+        **mean_of("strict", list(map(fmean, by_item.values())), (0, 100)),
     }
 
 
@@ -69,7 +79,7 @@ def _mark(row: Record, where: str, method: str, step: int | None) -> _Marks:
     parts = ("spymaster", "guesser") if item["task"] == "codenames" else ("",)
     *hints, response = texts = [_response(row, part, step) for part in parts]
     if response is None or None in texts:
-        return _Marks()
+        return _Marks(item=hash_of(item))
     is_trivia = item["task"].startswith("trivia")
     marker = "Final answer" if method.startswith("spp") else "Answer"
     if is_trivia and marker == "Answer":
@@ -83,7 +93,8 @@ def _mark(row: Record, where: str, method: str, step: int | None) -> _Marks:
     found = [m for m in (f"{marker}:", f"{marker.lower()}:") if marker and m in response]
     answer = response.split(found[0])[1].strip() if found else response
     hint = strictly(str(hints[0])) if hints else None
-    return _Marks(*scoring.published(item, answer), scoring.strict(item, strictly(response), hint))
+    strict = scoring.strict(item, strictly(response), hint)
+    return _Marks(*scoring.published(item, answer), strict, hash_of(item))
 
 
 def _response(row: Any, part: str, step: int | None) -> str | None:

@@ -23,23 +23,20 @@ class Tasks:
     """Separated by spaces. Every item is set under each, so that they are compared in pairs."""
     refinements: int = 1
     temperature: float = 0.0
-    max_tokens: int = 1000
+    max_tokens: int = 4096
     system: str = ""
 
     def play(self, item: Record, seed: str, voice: VoiceOf) -> Record:
         model, prompts = voice("model", self.temperature), Prompts()
-        opening = [{"role": "system", "content": self.system}] * bool(self.system)
+        opening = [{"role": "system", "content": self.system}] if self.system else []
         lines, results = [], {}
+
+        def write(text: str) -> str:
+            return model.reply(opening + as_chat(text), self.max_tokens)
 
         def answer(method: str, prompt: str, **values: object) -> tuple[str | None, str]:
             task = model.script.render(prompt, **values)
-            solution = solve(
-                task,
-                method,
-                lambda text: model.reply(opening + as_chat(text), self.max_tokens),
-                prompts,
-                self.refinements,
-            )
+            solution = solve(task, method, write, prompts, self.refinements)
             lines.extend([("Task", task), *((method, reply) for reply in solution.replies)])
             if solution.answer is None:
                 model.fail(f"{method}: no final answer")
@@ -47,6 +44,7 @@ class Tasks:
 
         for method in self.methods.split():
             hint, given, lenient = None, None, ""
+            failed_before = model.tally.failed_requests
             if item["task"] == "logic":
                 given, lenient = answer(method, "logic", puzzle=item["puzzle"])
             elif item["task"] != "codenames":
@@ -59,9 +57,13 @@ class Tasks:
                 else:
                     model.fail(f"{method}: an illegal hint")
             points, possible = scoring.published(item, lenient)
+            if model.tally.failed_requests > failed_before:
+                # As the published rule drops a response that is missing or cut off.
+                given, points, possible = None, 0, 0
             results[method] = {
                 "strict": scoring.strict(item, given, hint),
-                "published": points / possible,
+                "published": points / possible if possible else 0.0,
+                "possible": possible,
                 "failed": given is None,
             }
             lines.append(("Score", f"{method}: {results[method]['strict']:.2f}"))
@@ -76,16 +78,30 @@ class Tasks:
 
     @staticmethod
     def summarize(records: list[Record]) -> dict[str, Summary]:
-        groups = defaultdict(list)
+        by_task: dict[str, dict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
         for record in sorted(records, key=lambda record: record["task"]):
             for method, result in record["methods"].items():
-                groups[f"{record['task']}, {method}"].append(result)
-        return {
-            name: {
-                "items": len(results),
-                **mean_of("strict", [result["strict"] for result in results], (0, 1)),
-                "published_rule": sum(result["published"] for result in results) / len(results),
-                "failed": sum(result["failed"] for result in results),
-            }
-            for name, results in groups.items()
-        }
+                by_task[record["task"]][method].append(result)
+        figures = {}
+        for task, methods in by_task.items():
+            first, baseline = next(iter(methods.items()))
+            for method, results in methods.items():
+                figures[f"{task}, {method}"] = own = _figures(results)
+                if method != first:
+                    pairs = zip(results, baseline, strict=True)
+                    gains = [result["strict"] - base["strict"] for result, base in pairs]
+                    own |= mean_of(f"gain_over_{first}", gains, (-1, 1))
+        return figures
+
+
+def _figures(results: list[Record]) -> Summary:
+    """The published rule pools the targets or questions of all the items."""
+    # A record that does not give its points counts as one.
+    possible = [result.get("possible", 1) for result in results]
+    points = sum(r["published"] * most for r, most in zip(results, possible, strict=True))
+    return {
+        "items": len(results),
+        **mean_of("strict", [result["strict"] for result in results], (0, 1)),
+        "published_rule": points / sum(possible) if any(possible) else None,
+        "failed": sum(result["failed"] for result in results),
+    }

@@ -2,12 +2,19 @@
 
 import typer
 
-from twentyq.games import hidden, roleplay, tasks
+from twentyq.games import deduce, hidden, roleplay, tasks
 
 app = typer.Typer(
-    help="Four published word-game benchmarks, on the same models.",
+    help="Five published word-game benchmarks, on the same models.",
     no_args_is_help=True,
     rich_markup_mode=None,
 )
-for command in (hidden.spy, hidden.describe, hidden.undercover, tasks.tasks, roleplay.roleplay):
+for command in (
+    deduce.deduce,
+    hidden.spy,
+    hidden.describe,
+    hidden.undercover,
+    tasks.tasks,
+    roleplay.roleplay,
+):
     app.command(short_help=command.__doc__)(command)

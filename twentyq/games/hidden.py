@@ -90,6 +90,10 @@ def undercover(
     player: Annotated[Style, typer.Option(help="How the measured side plays.")] = "metaphor",
     opponent: Annotated[Style, typer.Option(help="How the other side plays.")] = "cot",
     opponent_model: Other = None,
+    judge: Other = None,
+    repeats: Annotated[
+        int, typer.Option(metavar="N", min=1, max=1000, help="Games on each pair and side.")
+    ] = 1,
     pairs: Pairs = None,
     pool: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Experiences to start from; never changed.")
@@ -121,12 +125,19 @@ def undercover(
     from games.hidden.undercover import POOL, SIDES, Undercover
 
     words = read_pairs(pairs or _PAIRS)
-    items = {f"{a} / {b}\t{SIDES[side]}": (a, b, side) for a, b, *_ in words for side in SIDES}
+    numbers = ["", *(f" #{number}" for number in range(2, repeats + 1))]
+    items = {
+        f"{a} / {b}{number}\t{SIDES[side]}": (a, b, side)
+        for a, b, *_ in words
+        for number in numbers
+        for side in SIDES
+    }
     if evolve and pool and out and pool.resolve().parent == out.resolve():
         raise InputError("--evolve would overwrite that --pool. Give another --out folder.")
     experiences = read_pool(pool or DATA / "metaphors.json")
     own = actor(model, adapter)
     actors = {"model": own, "rival": actor(opponent_model) if opponent_model else own}
+    actors["judge"] = actor(judge) if judge else own
     game = Undercover(
         player, opponent, civilians, undercovers, rounds, temperature, thinking, evolve, experiences
     )

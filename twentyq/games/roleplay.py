@@ -11,10 +11,8 @@ from arena import InputError
 from arena.hashes import hash_of
 from arena.records import Record, is_foreign
 from games import DATA
-from games.roleplay import CRITERIA
 from twentyq import options
 from twentyq.games.running import Model, Other, Prompts, Tokens, actor, running, show
-from twentyq.terminal import note, show_json, show_table
 
 
 def roleplay(
@@ -27,7 +25,9 @@ def roleplay(
     settings: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Characters and situations.")
     ] = None,
-    language: Annotated[str | None, typer.Option(metavar="CODE", help="In that file.")] = None,
+    language: Annotated[
+        str | None, typer.Option(metavar="CODE", help="In that file, or for --table.")
+    ] = None,
     providers: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Endpoints, whose names then serve as M.")
     ] = None,
@@ -41,6 +41,9 @@ def roleplay(
         Literal["in_character", "entertaining", "fluency"] | None,
         typer.Option(help="Give this half of the table's weight."),
     ] = None,
+    ratings: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="People's, to compare the judges with.")
+    ] = None,
     max_tokens: Tokens = 1536,
     prompts: Prompts = None,
     limit: options.Limit = None,
@@ -51,13 +54,17 @@ def roleplay(
 ) -> None:
     """PingPong: a model plays characters for an interrogator, and judges score it."""
     if table:
-        _rank(table, favour, seed, out or Path("runs"), as_json)
+        from twentyq.games.leaderboard import rank
+
+        rank(table, language, favour, ratings, seed, out or Path("runs"), as_json)
         return
+    if ratings:
+        raise InputError("--ratings is compared with the judges of --table DIR. Give that too.")
 
     from games.cast import Actor
     from games.roleplay.conversation import Roleplay
     from games.roleplay.results import write_results
-    from games.roleplay.settings import read_providers, read_scenes
+    from games.roleplay.settings import chosen_language, read_providers, read_scenes
 
     if out and any(out.glob("judge_*.json")) and is_foreign(out):
         raise InputError(f"{out} holds results that could be overwritten. Give a new folder in it.")
@@ -68,10 +75,11 @@ def roleplay(
         return named.get(own or "") or actor(own, None if name else adapter)
 
     if rejudge:
-        items, names = _conversations(rejudge)
+        items, names, language = _conversations(rejudge)
         actors = {}
     else:
-        items = read_scenes(settings or DATA / "roleplay.json", language)
+        scenes = settings or DATA / "roleplay.json"
+        items, language = read_scenes(scenes, language), chosen_language(scenes, language)
         actors = {"player": find(None), "interrogator": find(interrogator)}
         names = actors["player"].name, actors["interrogator"].name
     judges = [find(name) for name in judge or ()] or [find(None)]
@@ -81,12 +89,12 @@ def roleplay(
     actors |= {f"judge {number}": one for number, one in enumerate(judges, 1)}
     with running(game.kind, actors, prompts, out, seed, limit, workers) as run:
         folder, records = run.play(game, items)
-    write_results(folder, *names, [one.name for one in judges])
+    write_results(folder, *names, [one.name for one in judges], language)
     show(game.kind, folder, records, as_json)
 
 
-def _conversations(path: Path) -> tuple[dict[str, Record], tuple[str, str]]:
-    """With the names of their player and interrogator."""
+def _conversations(path: Path) -> tuple[dict[str, Record], tuple[str, str], str]:
+    """With the names of their player and interrogator, and their language."""
     from games.roleplay.conversation import replies_in
     from games.roleplay.results import read_results
     from games.roleplay.settings import scene_name
@@ -101,22 +109,4 @@ def _conversations(path: Path) -> tuple[dict[str, Record], tuple[str, str]]:
     # Under the names that they were played under, unless a scene was played twice.
     if len(by_scene := {scene_name(item): item for item in kept}) == len(items):
         items = by_scene
-    return items, (results[0].player, results[0].interrogator)
-
-
-def _rank(folder: Path, favour: str | None, seed: int, out: Path, as_json: bool) -> None:
-    from games.roleplay import leaderboard as boards
-    from games.roleplay.results import read_results
-
-    if not (players := boards.by_player(read_results(folder))):
-        raise InputError(f"{folder} has no conversations.")
-    weights = tuple(0.5 if criterion == favour else 0.25 for criterion in CRITERIA)
-    board = boards.leaderboard(players, weights if favour else boards.PUBLISHED_WEIGHTS, abs(seed))
-    page = out if out.suffix.lower() == ".html" else out / "leaderboard.html"
-    page.parent.mkdir(parents=True, exist_ok=True)
-    boards.leaderboard_page(players, board).write(page)
-    if as_json:
-        show_json(board)
-    else:
-        show_table(*boards.leaderboard_table(board))
-    note(f"The table and the transcripts are in {page}.")
+    return items, (results[0].player, results[0].interrogator), results[0].language

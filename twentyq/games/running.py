@@ -26,7 +26,7 @@ Model = Annotated[
 ]
 Other = Annotated[str | None, typer.Option(metavar="M", help="By default, the same as --model.")]
 Temperature = Annotated[float, typer.Option(metavar="X", min=0, max=2, help="For what is written.")]
-Tokens = Annotated[int, typer.Option(metavar="N", min=1, max=4096, help="Tokens for each reply.")]
+Tokens = Annotated[int, typer.Option(metavar="N", min=1, max=65536, help="Tokens for each reply.")]
 Prompts = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Jinja macros that replace the game's own.")
 ]

@@ -37,7 +37,7 @@ def tasks(
     ] = 1,
     system: Annotated[str, typer.Option(metavar="TEXT", help="A system message.")] = "",
     temperature: Temperature = 0.0,
-    max_tokens: Tokens = 1000,
+    max_tokens: Tokens = 4096,
     prompts: Prompts = None,
     limit: options.Limit = None,
     out: options.Out = None,
