@@ -3,4 +3,4 @@
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-"""The checkout, the unpacked archive or site-packages: wherever main.py is."""
+"""The checkout, the unpacked archive or the installed twentyq/_root: wherever main.py is."""

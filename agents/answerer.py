@@ -16,6 +16,19 @@ from keywords.base import KnowledgeBase, logit, sigmoid
 _DOUBTFUL = 0.9
 
 
+class KnowledgeAnswerer:
+    def __init__(self, knowledge: KnowledgeBase, settings: Settings) -> None:
+        self.knowledge, self.settings = knowledge, settings
+        # A trial question loads all that any answer needs, so that only the first move waits.
+        answer(AnswererView("unlisted keyword", "things", "Is it good on a boat?"), knowledge)
+
+    def answer(self, view: AnswererView, counsel: Counsel | None = None) -> bool:
+        return self.chance_of_yes(view, counsel) > 0.5
+
+    def chance_of_yes(self, view: AnswererView, counsel: Counsel | None = None) -> float:
+        return chance_of_yes(view, self.knowledge, counsel)
+
+
 def answer(view: AnswererView, knowledge: KnowledgeBase, counsel: Counsel | None = None) -> bool:
     return chance_of_yes(view, knowledge, counsel) > 0.5
 

@@ -6,23 +6,29 @@ import atexit
 import os
 import shutil
 import tempfile
+import time
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from agents.answerer import answer
-from agents.counsel import Counsel
-from agents.guesser import Guesser, Move
-from agents.guesser.bayesian import BeliefGuesser
-from agents.guesser.prompted import PromptedGuesser
+import numpy as np
+
+from agents.counsel import CPU_PACE, GPU_PACE, Counsel, roles_of_the_model
+from agents.guesser import Move
 from agents.model import Backend, LanguageModel
 from agents.model.process import SHARED_FOLDER_VARIABLE, ModelProcess
-from agents.model.timed import TimedModel
+from agents.model.timed import TimedModel, time_for_a_move
+from agents.own_strategy import OwnStrategy
 from agents.rules import MOVE_SECONDS, AnswererView, GuesserView
-from agents.settings import NO_MODEL, Settings
-from keywords.base import KnowledgeBase, load_knowledge
+from agents.settings import Settings, has_gpu
+from agents.strategies import BUILT_IN, DEFAULT, StrategyError, own_file
+from keywords.base import load_knowledge
 from prompts import Prompts
+
+# The seconds that a user's strategy still has, once the model's time is up. Chosen.
+_AFTER_THE_MODEL = 3.0
 
 
 class Player:
@@ -42,6 +48,7 @@ class Player:
         self._backend = backend
         self._prompts = Prompts(settings.prompts)
         self._model: TimedModel | None = None
+        self._strategy = cache(self._made)
 
     @property
     def model_calls(self) -> int:
@@ -52,11 +59,12 @@ class Player:
         self, observation: Mapping[str, Any], config: Mapping[str, Any], started: float
     ) -> Move:
         """The move as configured. It raises if the model fails."""
-        self._model = None
-        has_model = self._settings.model != NO_MODEL
+        self._model, role = None, _role(observation)
+        has_model = role in roles_of_the_model(self._settings)
         counsel = self.counsel(observation, config, started) if has_model else None
-        guesser = PromptedGuesser() if self._settings.guesser == "prompted" else None
-        return self._play(observation, guesser, counsel)
+        seconds = time_for_a_move(_limit(config), _overage(observation)) + _AFTER_THE_MODEL
+        seconds -= time.monotonic() - started
+        return self._play(observation, getattr(self._settings, role), counsel, seconds)
 
     def counsel(
         self, observation: Mapping[str, Any], config: Mapping[str, Any], started: float
@@ -66,35 +74,61 @@ class Player:
             self._backend
             or _started_process(self._settings.model, self._settings.adapter, self._shared),
             started,
-            limit=config.get("actTimeout", MOVE_SECONDS),
-            overage=observation.get("remainingOverageTime", 0),
+            _limit(config),
+            _overage(observation),
         )
         model = self._wrap(self._model) if self._wrap else self._model
-        return Counsel(model, self._prompts, self._settings)
+        return Counsel(model, self._prompts, self._settings, self._pace)
 
     def move_without_model(self, observation: Mapping[str, Any]) -> Move:
-        return self._play(observation, None, None)
+        return self._play(observation, DEFAULT[_role(observation)], None, MOVE_SECONDS)
 
     def _play(
-        self, observation: Mapping[str, Any], guesser: Guesser | None, counsel: Counsel | None
+        self, observation: Mapping[str, Any], name: str, counsel: Counsel | None, seconds: float
     ) -> Move:
-        if observation["turnType"] == "answer":
-            is_yes = answer(AnswererView.of(observation), self._answerers_knowledge, counsel)
-            return Move("yes" if is_yes else "no")
-        guesser = guesser or self._belief_guesser
-        play = guesser.ask if observation["turnType"] == "ask" else guesser.guess
-        return play(GuesserView.of(observation), counsel)
+        role, turn = _role(observation), observation["turnType"]
+        strategy = self._strategy(role, name)
+        view = AnswererView.of(observation) if role == "answerer" else GuesserView.of(observation)
+        if isinstance(strategy, OwnStrategy):
+            return _as_move(turn, strategy.call(turn, (view, counsel), seconds))
+        return _as_move(turn, getattr(strategy, turn)(view, counsel))
 
-    @cached_property
-    def _answerers_knowledge(self) -> KnowledgeBase:
-        """A trial question loads all that any answer needs, so that only the first move waits."""
+    def _made(self, role: str, name: str) -> Any:
         knowledge = load_knowledge(self._settings.knowledge)
-        answer(AnswererView("unlisted keyword", "things", "Is it good on a boat?"), knowledge)
-        return knowledge
+        if file := own_file(name):
+            return OwnStrategy(role, file, knowledge, self._settings)
+        module, kind, _ = BUILT_IN[role][name]
+        return getattr(import_module(module), kind)(knowledge, self._settings)
 
     @cached_property
-    def _belief_guesser(self) -> BeliefGuesser:
-        return BeliefGuesser(load_knowledge(self._settings.knowledge), self._settings)
+    def _pace(self) -> float:
+        return GPU_PACE if self._backend is None and has_gpu() else CPU_PACE
+
+
+def _role(observation: Mapping[str, Any]) -> str:
+    return "answerer" if observation["turnType"] == "answer" else "guesser"
+
+
+def _limit(config: Mapping[str, Any]) -> float:
+    return float(config.get("actTimeout", MOVE_SECONDS))
+
+
+def _overage(observation: Mapping[str, Any]) -> float:
+    return float(observation.get("remainingOverageTime", 0))
+
+
+def _as_move(turn: str, result: object) -> Move:
+    """Whatever a strategy returned, as a move that the referee accepts."""
+    if turn == "answer":
+        if isinstance(result, bool | np.bool_):
+            return Move("yes" if result else "no")
+        if isinstance(result, str) and result.lower() in ("yes", "no"):
+            return Move(result.lower())
+        raise StrategyError(f"answer must return True or False, not {result!r:.60}.")
+    text, leaders = result if isinstance(result, Move) else (result, ())
+    if not (isinstance(text, str) and text.strip()):
+        raise StrategyError(f"{turn} must return some text, or a Move, not {result!r:.60}.")
+    return Move(str(text), tuple((str(word), float(chance)) for word, chance in leaders))
 
 
 @cache

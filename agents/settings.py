@@ -10,6 +10,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from agents.strategies import BUILT_IN, own_file
+
 DEFAULTS = Path(__file__).with_name("settings.toml")
 # The sandbox's Python has no TOML reader, so an archive carries its settings as JSON.
 SHIPPED = DEFAULTS.with_suffix(".json")
@@ -28,10 +30,10 @@ METHODS = (
     "spp-less-demo",
 )
 
-_MAX_BYTES = 10**6
+# An archive's settings are JSON, and hold the user's keywords.
+_MAX_MEGABYTES, _MAX_JSON_MEGABYTES = 1, 100
 _PATHS = ("model", "adapter", "prompts", "knowledge", "profile")
 _CHOICES = {
-    "guesser": ("belief", "prompted"),
     "method": METHODS,
     "handshake": (AUTO, "always", "never"),
     "spelling": (AUTO, "never"),
@@ -39,11 +41,12 @@ _CHOICES = {
 _RANGES = {
     "temperature": (0, 2),
     "thinking_time": (0, 45),
+    "keywords_share": (0, 1),
     **{f"keyword_mix.{kind}": (0, 1000) for kind in ("things", "places", "people")},
     **{f"weights.{name}": (0, 5) for name in ("answerer", "close", "loose", "guesser")},
     "weights.bias": (-20, 20),
 }
-_KEYS = (*_PATHS, *_CHOICES, *_RANGES)
+_KEYS = (*_PATHS, "keywords", *BUILT_IN, *_CHOICES, *_RANGES)
 # For a model that has not been calibrated. docs/results.md tries them on a strong one and a weak.
 _DEFAULT_WEIGHTS = {"answerer": 0.6, "bias": 0.0, "close": 0.8, "loose": 0.8, "guesser": 0.3}
 
@@ -57,6 +60,7 @@ class Settings:
     model: str
     adapter: str
     guesser: str
+    answerer: str
     method: str
     temperature: float
     thinking_time: float
@@ -65,6 +69,8 @@ class Settings:
     prompts: str
     knowledge: str
     profile: str
+    keywords: tuple[str, ...]
+    keywords_share: float
     keyword_mix: dict[str, float]
     weights: dict[str, float | str]
 
@@ -94,6 +100,7 @@ def load_settings(overrides: Mapping[str, Any] | None = None, *, local: bool = F
         values.setdefault(table, {})[name] = values.pop(key)
     if not any(values["keyword_mix"].values()):
         raise SettingsError("keyword_mix needs a share above 0 for things, places or people.")
+    values["keywords"] = tuple(values["keywords"])
     return Settings(**values)
 
 
@@ -108,8 +115,9 @@ def settings_for_seat() -> Settings:
 
 def read_settings(path: Path) -> dict[str, Any]:
     """A file's settings, with dotted keys such as "keyword_mix.things"."""
-    if os.path.isfile(path) and path.stat().st_size > _MAX_BYTES:
-        raise SettingsError(f"{path} is larger than the limit of 1 MB. Is it the right file?")
+    most = _MAX_JSON_MEGABYTES if path.suffix == ".json" else _MAX_MEGABYTES
+    if os.path.isfile(path) and path.stat().st_size > most * 10**6:
+        raise SettingsError(f"{path} is larger than the limit of {most} MB. Is it the right file?")
     try:
         text = path.read_text(encoding="utf-8-sig")
         if path.suffix == ".json":
@@ -127,7 +135,7 @@ def read_settings(path: Path) -> dict[str, Any]:
         raise SettingsError(f"{path} is not valid: {error}.{hint}") from error
     if not isinstance(table, dict):
         raise SettingsError(f"{path} must hold settings by name; see `twentyq settings`.")
-    return anchored(dict(_flattened(table)), path.parent)
+    return anchored(dict(flattened(table)), path.parent)
 
 
 def parse_assignment(text: str) -> tuple[str, Any]:
@@ -144,12 +152,15 @@ def parse_assignment(text: str) -> tuple[str, Any]:
 def anchored(values: dict[str, Any], folder: Path) -> dict[str, Any]:
     """Makes paths absolute. A name that is not a folder stays: it may be a hub name."""
     values = dict(values)
-    for key in _PATHS:
+    for key in (*_PATHS, "keywords"):
         name = values.get(key)
         if isinstance(name, str) and name not in ("", NO_MODEL):
             path = folder / os.path.expanduser(name)
-            if key == "profile" or os.path.isdir(path):
+            if key in ("profile", "keywords") or os.path.isdir(path):
                 values[key] = str(path.resolve())
+    for role in BUILT_IN:
+        if isinstance(values.get(role), str) and (file := own_file(values[role])):
+            values[role] = str(file._replace(path=(folder / file.path.expanduser()).resolve()))
     return values
 
 
@@ -163,10 +174,10 @@ def has_gpu() -> bool:
         return False
 
 
-def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in table.items():
         if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{key}.")
+            yield from flattened(value, f"{prefix}{key}.")
         else:
             yield prefix + key, value
 
@@ -174,7 +185,13 @@ def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, A
 def _mistake(key: str, value: Any) -> str | None:
     if key not in _KEYS:
         return f'There is no setting "{key}". Choose from: {", ".join(_KEYS)}.'
-    if key in _CHOICES:
+    if key == "keywords":
+        is_list = isinstance(value, list | tuple) and all(isinstance(v, str) and v for v in value)
+        valid, wanted = is_list or value == "", "a list of words, or in twentyq's commands a file"
+    elif key in BUILT_IN:
+        valid = isinstance(value, str) and (value in BUILT_IN[key] or bool(own_file(value)))
+        wanted = f"{', '.join(BUILT_IN[key])}, FILE.py or FILE.py:Name"
+    elif key in _CHOICES:
         valid, wanted = value in _CHOICES[key], "one of " + ", ".join(_CHOICES[key])
     elif key in _PATHS:
         valid, wanted = isinstance(value, str) and (key, value) != ("model", ""), "a name or a path"

@@ -75,6 +75,8 @@ def _passing_cache() -> tempfile.TemporaryDirectory[str]:
 
 @cache
 def _database() -> sqlite3.Connection:
-    database = sqlite3.connect(cache_file("judgements.sqlite"), timeout=60, isolation_level=None)
+    # A user's strategy makes each move in a thread of its own.
+    path = cache_file("judgements.sqlite")
+    database = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
     database.execute("CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, value TEXT)")
     return database

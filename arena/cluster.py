@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import pickle
 import re
 import tempfile
 import threading
@@ -12,6 +13,7 @@ from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -48,10 +50,17 @@ def on_cluster(job: Any, address: str) -> Iterator[tuple[Submit, Callable[[], in
         return max(1, len(client.nthreads()))
 
     run, contents = uuid.uuid4().hex, job.lineup.contents()
+    work = partial(_work, run, job, contents)
+
+    # Defined here, so that Dask sends its code. Until it runs, a worker cannot import this module.
+    def call(pickled: bytes) -> Any:
+        import_module("twentyq")
+        return pickle.loads(pickled)()
+
     with client:
         try:
             submit = client.get_executor(pure=False).submit
-            yield partial(submit, _work, run, job, contents), size
+            yield lambda item: submit(call, pickle.dumps(partial(work, item))), size
         except (TimeoutError, CancelledError, distributed.KilledWorker, ConnectionError) as error:
             raise InputError(
                 f"The cluster at {address} has no working workers. Start one with `dask worker "

@@ -11,6 +11,7 @@ from random import Random
 from typing import NamedTuple
 
 from agents.settings import Settings
+from agents.strategies import OTHER_GUESSERS, needs_model
 from arena.endpoints import is_endpoint
 from arena.environment import DirectGame, Limits
 from arena.episode import Keyword
@@ -30,7 +31,7 @@ _HOUSE = ("bisection", "exact", "shaky", "plain")
 # Each built-in entrant's guesser and answerer.
 _BUILT_IN = {
     "twentyq": ("twentyq", "twentyq"),
-    "prompted": ("prompted", "model"),
+    **{n: (n, "model" if needs_model("guesser", n) else "twentyq") for n in OTHER_GUESSERS},
     "bisection": ("bisection", "exact"),
     **{name: ("knowledge", name) for name in SIMULATED},
 }

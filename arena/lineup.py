@@ -19,6 +19,7 @@ from agents.model.adapters import public_name, with_local_files
 from agents.model.process import ModelProcess
 from agents.player import Player
 from agents.settings import NO_MODEL, Settings, has_gpu
+from agents.strategies import BELIEF, KNOWLEDGE, OTHER_GUESSERS, needs_model, own_file
 from arena import InputError
 from arena.cache import CachedModel
 from arena.endpoints import endpoint, is_endpoint
@@ -39,9 +40,9 @@ from arena.strangers import (
 from keywords.base import array_files
 from keywords.facts import FILE as FACTS
 
-GUESSERS = ("twentyq", "prompted", "bisection")
+GUESSERS = ("twentyq", *OTHER_GUESSERS, "bisection")
 PARTNERS = (*SIMULATED, "twentyq", "model", "person", "sheet")
-_USE_THE_MODEL = ("twentyq", "prompted", "model")
+_USE_THE_MODEL = ("twentyq", *OTHER_GUESSERS, "model")
 _PLAYERS_CODE = (
     "main.py",
     "agents/**/*.py",
@@ -65,14 +66,15 @@ class Role:
     @property
     def is_alone(self) -> bool:
         """Whether it is a model that is measured by itself, and so earns nothing by a fallback."""
-        return not self.main and (self.name in ("prompted", "model") or is_endpoint(self.name))
+        is_model = self.name == "model" or needs_model("guesser", self.name)
+        return not self.main and (is_model or is_endpoint(self.name))
 
     def __str__(self) -> str:
         return f"{self.name} {self.content}".strip()
 
 
 def own_guesser(settings: Settings) -> str:
-    return "prompted" if settings.guesser == "prompted" else "twentyq"
+    return settings.guesser if settings.guesser in OTHER_GUESSERS else "twentyq"
 
 
 def find_role(name: str, choices: tuple[str, ...], kind: str, scratch: Path) -> Role:
@@ -87,9 +89,14 @@ def find_role(name: str, choices: tuple[str, ...], kind: str, scratch: Path) -> 
         )
     main = find_main(path, scratch)
     try:
-        ast.parse(main.read_bytes())
+        code = ast.parse(main.read_bytes())
     except (SyntaxError, ValueError) as error:
         raise InputError(f"{name} is not valid Python: {error}. Fix it first.") from error
+    if _is_strategy(code):
+        raise InputError(
+            f"{name} is a strategy, not a Kaggle agent. Give it as --set guesser={name} or "
+            f"--set answerer={name}, or name it in a settings file."
+        )
     return Role(path.resolve().name, main, content_of(path), path.resolve())
 
 
@@ -121,7 +128,8 @@ class Lineup:
     def describe(self) -> dict[str, Any]:
         """All that decides the results. Paths are left out, so that a run can move."""
         settings = asdict(self.settings) | {"adapter": Path(self.settings.adapter).name}
-        settings["style"] = settings.pop("guesser")
+        del settings["guesser"], settings["answerer"]
+        settings["keywords"] = hash_of(self.settings.keywords) if self.settings.keywords else ""
         model = self._model_identity if self.uses_model else NO_MODEL
         passed = {f"env {name}": _brief_hash(v) for name, v in passed_values(self.passed).items()}
         return settings | self.contents() | {"model": model} | passed
@@ -133,6 +141,8 @@ class Lineup:
         # The simulated partners and bisection go by the knowledge that ships.
         arrays = dict.fromkeys([*array_files(self.settings.knowledge), *array_files(), FACTS])
         return {part: str(role) for part, role in self.roles.items()} | {
+            "style": _described(self.settings.guesser),
+            "answerer": _described(self.settings.answerer),
             "prompts": hash_files(map(templates.path, prompts.EXAMPLES)),
             "knowledge": hash_files(arrays),
             "profile": hash_files([profile_file(self.settings.profile)]),
@@ -184,7 +194,7 @@ class Lineup:
     def counsel(self, started: float) -> Counsel | None:
         """The model, with no limit on its time."""
         unhurried = {"actTimeout": 10**6}
-        return self._player("belief").counsel({}, unhurried, started) if self.uses_model else None
+        return self._player(BELIEF).counsel({}, unhurried, started) if self.uses_model else None
 
     @cached_property
     def reviewer(self) -> Reviewer:
@@ -210,15 +220,17 @@ class Lineup:
 
     @cached_property
     def _lasting_seats(self) -> dict[str, Seat]:
-        belief, prompted = self._player("belief"), self._player("prompted")
+        own = self._player(self.settings.guesser if own_file(self.settings.guesser) else BELIEF)
+        plain = replace(self.settings, model=NO_MODEL, guesser=BELIEF, answerer=KNOWLEDGE)
         seats: dict[str, Seat] = {
-            "twentyq": OwnSeat(belief),
-            "prompted": Unaided(prompted),
-            "model": ModelAlone(belief),
-            "knowledge": OwnSeat(Player(replace(self.settings, model=NO_MODEL, guesser="belief"))),
+            "twentyq": OwnSeat(own),
+            "model": ModelAlone(own),
+            "knowledge": OwnSeat(Player(plain)),
             "bisection": Bisection(),
             "person": Answering(ask_person),
         }
+        for name in OTHER_GUESSERS:
+            seats[name] = (Unaided if needs_model("guesser", name) else OwnSeat)(self._player(name))
         return seats | ({"sheet": from_sheet(Sheet(self.sheet))} if self.sheet else {})
 
     @cached_property
@@ -228,6 +240,21 @@ class Lineup:
         files = fingerprint(self.settings.model, self.settings.adapter)
         name = Path(public_name(self.settings.model)).name
         return f"{name} {files} on a {'GPU' if has_gpu() else 'CPU'}"
+
+
+def _described(strategy: str) -> str:
+    if not (file := own_file(strategy)):
+        return strategy
+    if not file.path.is_file():
+        raise InputError(f"There is no file {file.path}. Every worker needs it at that path.")
+    return f"{file._replace(path=Path(file.path.name))} {content_of(file.path)}"
+
+
+def _is_strategy(code: ast.Module) -> bool:
+    """A Kaggle agent ends with a function."""
+    classes = [node for node in code.body if isinstance(node, ast.ClassDef)]
+    methods = {getattr(item, "name", "") for node in classes for item in node.body}
+    return bool(methods & {"ask", "guess", "answer"}) and code.body[-1] in classes
 
 
 def _brief_hash(value: str) -> str:

@@ -16,6 +16,7 @@ from agents.model import RequestError
 from agents.player import Player
 from agents.rules import AnswererView, GuesserView
 from agents.settings import Settings
+from agents.strategies import PROMPTED
 from arena.endpoints import endpoint
 from arena.episode import Reply
 from arena.seats import Seat
@@ -78,7 +79,7 @@ class _InBothRoles(NamedTuple):
 
 def endpoint_seat(name: str, settings: Settings) -> Seat:
     """An endpoint's model with nothing but our prompts."""
-    player = Player(replace(settings, model=name, guesser="prompted"), backend=endpoint(name))
+    player = Player(replace(settings, model=name, guesser=PROMPTED), backend=endpoint(name))
     return _InBothRoles(Unaided(player), ModelAlone(player))
 
 

@@ -42,7 +42,10 @@ class _HideToolkit:
         if name not in _TOOLKIT_MODULES:
             return None
         elsewhere = [entry for entry in sys.path if os.path.realpath(entry) != _TOOLKIT]
-        if spec := PathFinder.find_spec(name, elsewhere):
+        spec = PathFinder.find_spec(name, elsewhere)
+        # An installed twentyq holds the other packages, and an editable one leaves a bare folder.
+        homes = spec.submodule_search_locations or () if spec else ()
+        if spec and not any(os.path.isdir(os.path.join(home, "_root")) for home in homes):
             return spec
         raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 

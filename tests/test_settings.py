@@ -46,7 +46,7 @@ def test_the_stand_in_replaces_only_the_default_and_only_locally(monkeypatch):
         ("temperature=warm", "number from 0 to 2"),
         ("thinking_time=nan", "number from 0 to 45"),
         ("thinking_time=90", "number from 0 to 45"),
-        ("guesser=llm", "one of belief, prompted"),
+        ("guesser=llm", "belief, prompted, FILE.py"),
         ("guesser=prompted", "needs a model"),
         ("handshake", "KEY=VALUE"),
     ],

@@ -13,6 +13,7 @@ from safetensors import SafetensorError
 
 from agents.model import ModelError
 from agents.settings import SettingsError
+from agents.strategies import StrategyError
 from arena import InputError
 from keywords import KnowledgeError
 from prompts import PromptError
@@ -33,6 +34,8 @@ from twentyq import (
     validate,
 )
 from twentyq.terminal import printable
+
+_EXPECTED = InputError, ModelError, PromptError, SettingsError, StrategyError
 
 app = typer.Typer(
     help="An agent for Kaggle's LLM 20 Questions, and the toolkit around it.",
@@ -80,7 +83,7 @@ def main() -> None:
         app(eval.with_default_answers(sys.argv[1:]), prog_name="twentyq")
     except KnowledgeError as error:
         sys.exit("\n".join(f"Error: {printable(line)}" for line in str(error).splitlines()))
-    except (InputError, ModelError, PromptError, SettingsError, OSError, SafetensorError) as error:
+    except (*_EXPECTED, OSError, SafetensorError) as error:
         is_full = os.strerror(errno.ENOSPC) in str(error)
         advice = ". Free some, here or in TMPDIR, then run the same command." * is_full
         sys.exit(f"Error: {printable(str(error))}{advice}")

@@ -12,7 +12,9 @@ from typing import Annotated, Any
 import typer
 
 from agents.settings import NO_MODEL
+from agents.strategies import OTHER_GUESSERS
 from arena import InputError
+from arena.replies import describe_tokens
 from twentyq import options
 from twentyq.settings import downloaded, resolve
 from twentyq.terminal import note, say, show_json
@@ -27,7 +29,8 @@ def command(
     guesser: Annotated[
         str | None,
         typer.Option(
-            metavar="G", help="twentyq, prompted, bisection, an endpoint or a Kaggle agent."
+            metavar="G",
+            help=f"twentyq, {', '.join(OTHER_GUESSERS)}, bisection, an endpoint or a Kaggle agent.",
         ),
     ] = None,
     partner: Annotated[
@@ -59,9 +62,8 @@ def command(
     assignments: options.Set = None,
 ) -> None:
     """Measure a guesser with a partner, or an answerer. Run it again to resume."""
-    if guesser in ("twentyq", "prompted"):
-        style = "belief" if guesser == "twentyq" else guesser
-        assignments = [*(assignments or ()), f"guesser={style}"]
+    if guesser in OTHER_GUESSERS:
+        assignments = [*(assignments or ()), f"guesser={guesser}"]
     settings = resolve(config, assignments, model, adapter, local=True)
     partner = partner or ("field" if answers is None else "twentyq")
     sheet = Path(partner) if partner.lower().endswith(".csv") else None
@@ -152,4 +154,6 @@ def _show(summary: dict[str, Any]) -> None:
     say(f"{'Forfeits':13}{summary['forfeits']}")
     if summary["first_mishap"]:
         say(f"{'The first':13}", (summary["first_mishap"], "yellow"))
+    if "tokens" in summary:
+        say(f"{'Endpoints':13}{describe_tokens(summary['tokens'])}")
     say(f"{'Records':13}{summary['out']}")

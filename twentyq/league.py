@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from agents.settings import NO_MODEL
+from agents.strategies import OTHER_GUESSERS, needs_model
 from arena import InputError
 from twentyq import options
 from twentyq.settings import downloaded, resolve
@@ -22,8 +23,8 @@ def command(
         list[str] | None,
         typer.Argument(
             metavar="[AGENT]...",
-            help="Kaggle agents, settings files, endpoints, twentyq, prompted, bisection, or a "
-            "simulated partner.",
+            help="Kaggle agents, settings files, endpoints, twentyq, "
+            f"{', '.join(OTHER_GUESSERS)}, bisection, or a simulated partner.",
         ),
     ] = None,
     games: Annotated[int, typer.Option(metavar="N", min=1, help="Besides validation.")] = 100,
@@ -41,8 +42,9 @@ def command(
 ) -> None:
     """Rate agents on a local copy of Kaggle's ladder. Run it again to resume or extend it."""
     settings = resolve(config, assignments, model, adapter, local=True)
-    if "prompted" in (agents or ()) and settings.model == NO_MODEL:
-        raise InputError('The agent "prompted" needs a model. Give --model.')
+    for name in agents or ():
+        if needs_model("guesser", name) and settings.model == NO_MODEL:
+            raise InputError(f'The agent "{name}" needs a model. Give --model.')
 
     from arena.keyword_files import read_keywords
     from arena.league import enter, play_league

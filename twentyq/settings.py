@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from agents.model import LanguageModel
 from agents.model.adapters import base_of, find_adapter, with_local_files
@@ -21,7 +22,9 @@ from agents.settings import (
     parse_assignment,
     read_settings,
 )
+from agents.strategies import needs_model, own_file
 from arena.endpoints import endpoint, is_endpoint
+from arena.keyword_files import read_keywords
 from finetune.presets import hub_name
 from prompts import Prompts
 
@@ -49,7 +52,13 @@ def resolve(
     # A copy of the default file names the default model without choosing it.
     if overrides.get("model") == (defaults := read_settings(DEFAULTS))["model"]:
         overrides = {key: value for key, value in overrides.items() if value != defaults.get(key)}
-    overrides |= anchored(options, Path.cwd())
+    return completed(overrides | anchored(options, Path.cwd()), local=local)
+
+
+def completed(overrides: dict[str, Any], *, local: bool) -> Settings:
+    """The settings, with the files that they name read or checked."""
+    if isinstance(file := overrides.get("keywords"), str) and file:
+        overrides = overrides | {"keywords": [word.text for word in read_keywords(Path(file))]}
     chosen = load_settings(overrides, local=local)
     if (
         chosen.adapter
@@ -58,8 +67,8 @@ def resolve(
     ):
         chosen = replace(chosen, model=base)
     chosen = replace(chosen, model=hub_name(chosen.model))
-    if chosen.model == NO_MODEL and (chosen.guesser == "prompted" or chosen.adapter):
-        what = "An adapter" if chosen.adapter else "The prompted guesser"
+    if chosen.model == NO_MODEL and (needs_model("guesser", chosen.guesser) or chosen.adapter):
+        what = "An adapter" if chosen.adapter else f"The {chosen.guesser} guesser"
         raise SettingsError(f'{what} needs a model, but model is "none".')
     if is_endpoint(chosen.model) and (chosen.adapter or not local):
         raise SettingsError("An endpoint's model can be played, but not built, tuned or adapted.")
@@ -72,6 +81,10 @@ def resolve(
         from agents.guesser.profile import load_profile
 
         load_profile(chosen.profile)
+    if own_file(chosen.guesser) or own_file(chosen.answerer):
+        from arena.trial_moves import check_strategies
+
+        check_strategies(chosen)
     return chosen
 
 
