@@ -28,8 +28,9 @@ def solve(
     reply = ask(method)
     if method not in (STANDARD, "self-refine"):
         return Solution(after_marker(reply, "final answer"), replies)
-    for _ in range(refinements * (method != STANDARD)):
-        reply = ask("revise", reply, ask("criticise", reply))
+    if method != STANDARD:
+        for _ in range(refinements):
+            reply = ask("revise", reply, ask("criticise", reply))
     return Solution(reply.strip() or None, replies)
 
 

@@ -131,7 +131,7 @@ def read_settings(path: Path) -> dict[str, Any]:
     except UnicodeDecodeError as error:
         raise SettingsError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
     except (ValueError, RecursionError) as error:
-        hint = " Write paths with / or in 'single quotes'." * ("\\" in text)
+        hint = " Write paths with / or in 'single quotes'." if "\\" in text else ""
         raise SettingsError(f"{path} is not valid: {error}.{hint}") from error
     if not isinstance(table, dict):
         raise SettingsError(f"{path} must hold settings by name; see `twentyq settings`.")

@@ -1,4 +1,4 @@
-"""Runs episodes: the referee, the seats and the partners."""
+"""Plays and measures 20 Questions. The first line of each package here says what it is for."""
 
 from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module

@@ -17,10 +17,10 @@ from random import Random
 
 from ratios import timed
 
-from arena.records import read_records, read_setup, recording
-from arena.referee import RECORDED
-from arena.user_files import csv_lines
-from finetune.presets import PRESETS
+from arena.files.text import csv_lines
+from arena.models.presets import PRESETS
+from arena.referee.playing import RECORDED
+from arena.runs.records import read_records, read_setup, recording
 from finetune.random_model import at_toy_size, write_random_model
 from keywords.base import load_knowledge
 

@@ -24,12 +24,12 @@ import psutil
 from agents.model.process import ModelProcess, read_status
 from agents.player import Player
 from agents.settings import load_settings
-from arena.environment import DirectGame, Limits
-from arena.episode import Reply
-from arena.players import OwnSeat
-from arena.records import read_records, recording
-from arena.referee import choose_keyword, play_episode
-from finetune.presets import PRESETS
+from arena.models.presets import PRESETS
+from arena.referee.environment import DirectGame, Limits
+from arena.referee.episode import Reply
+from arena.referee.playing import choose_keyword, play_episode
+from arena.runs.records import read_records, recording
+from arena.seats.in_process import OwnSeat
 from finetune.random_model import at_toy_size, write_random_model
 
 # Hangs are waited out, so the limits are short. Ours keep 60 s of overage in reserve.

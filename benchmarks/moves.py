@@ -15,7 +15,7 @@ from agents.answerer import answer
 from agents.guesser.bayesian import BeliefGuesser
 from agents.rules import AnswererView, GuesserView, Round
 from agents.settings import CPU_STAND_IN, MODEL_VARIABLE, load_settings
-from arena.seats import ProcessSeat
+from arena.seats.process import ProcessSeat
 from keywords.base import KnowledgeBase, load_knowledge
 
 

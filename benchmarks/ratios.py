@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import shutil
 import subprocess
 import tempfile
@@ -21,16 +20,17 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import DynamicCache
 
 from agents.counsel import answer_prompt
+from agents.model import NO_HURRY
 from agents.model.files import find_model, weight_files
 from agents.model.inference import LocalModel
 from agents.model.loading import load_model
 from agents.player import Player
 from agents.settings import CPU_STAND_IN, NO_MODEL, load_settings
-from arena.environment import GAME, DirectGame, Limits, rules
-from arena.episode import Keyword
-from arena.partners import Answering, simulated
-from arena.players import OwnSeat, Resuming
-from arena.referee import choose_keyword, play_episode
+from arena.referee.environment import GAME, DirectGame, Limits, rules
+from arena.referee.episode import Keyword
+from arena.referee.playing import choose_keyword, play_episode
+from arena.seats.answerers import Answering, simulated
+from arena.seats.in_process import OwnSeat, Resuming
 from keywords.base import load_knowledge
 from prompts import Prompts
 from submission.pack import pack
@@ -62,7 +62,7 @@ def judging() -> None:
         return bool(model.tokenizer.decode(reply[0, -1]).lower() == "yes")
 
     generate("Warm up.")
-    ours, chances = timed(lambda: model.choose(prompts, ["yes", "no"], math.inf))
+    ours, chances = timed(lambda: model.choose(prompts, ["yes", "no"], NO_HURRY))
     theirs, answers = timed(lambda: list(map(generate, prompts)))
     compare("Judging 64 pairs", ours, theirs, "a one-token generate for each")
     gaps = [
@@ -112,7 +112,7 @@ class _Twice(LocalModel):
     def call(self, method: str, arguments: Any, timeout: float) -> Any:
         self._baseline.script, results = [], []
         for number, model in enumerate((self, self._baseline)):
-            seconds, result = timed(partial(getattr(model, method), *arguments[:-1], math.inf))
+            seconds, result = timed(partial(getattr(model, method), *arguments[:-1], NO_HURRY))
             self.seconds[method][number] += seconds
             results.append(result)
         return results[0]
@@ -128,7 +128,7 @@ def game() -> None:
     seat = OwnSeat(Player(load_settings({"model": MODEL, "spelling": "never"}), backend=both))
     for keyword in _UNLISTED:
         before = np.sum(list(both.seconds.values()), axis=0)
-        episode = play_episode([seat, seat], Keyword(keyword), Limits(10**5), referee=DirectGame)
+        episode = play_episode([seat, seat], Keyword(keyword), Limits(NO_HURRY), referee=DirectGame)
         ours, theirs = np.sum(list(both.seconds.values()), axis=0) - before
         compare(f"Model time in {episode.turns[-1].round} rounds", ours, theirs, "no prefix reuse")
     for method, (ours, theirs) in both.seconds.items():

@@ -12,17 +12,17 @@ from typing import Any
 from agents.player import Player
 from agents.rules import GuesserView
 from agents.settings import load_settings
-from arena.environment import DirectGame
-from arena.episode import Reply
-from arena.evaluation import game_id, team_record, with_category
-from arena.keyword_files import read_keywords
-from arena.partners import simulated
-from arena.players import Bisection, OwnSeat
-from arena.referee import play_episode
-from arena.runs import SETS
-from arena.scores import summarize_games
-from arena.seats import Seat
-from arena.simulated import SIMULATED
+from arena.analysis.scores import summarize_games
+from arena.files.keyword_files import read_keywords
+from arena.referee.environment import DirectGame
+from arena.referee.episode import Reply
+from arena.referee.playing import play_episode
+from arena.runs.jobs import game_id, team_record, with_category
+from arena.runs.run import SETS
+from arena.seats.answerers import simulated
+from arena.seats.in_process import Bisection, OwnSeat
+from arena.seats.process import Seat
+from arena.seats.simulated import SIMULATED
 
 
 class Remembering:

@@ -12,7 +12,7 @@ import numpy as np
 from agents.guesser.bayesian import BeliefGuesser
 from agents.rules import GuesserView, Round
 from agents.settings import Settings
-from arena.examples import Example, read_games, read_sketches
+from arena.models.examples import Example, read_games, read_sketches
 from finetune.lessons import Lesson, answering, from_dialogue, is_held_out
 from keywords.base import load_knowledge
 from prompts import Prompts

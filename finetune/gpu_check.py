@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import math
 import tempfile
 import time
 from collections.abc import Callable
@@ -14,14 +13,14 @@ from typing import Any
 import torch
 
 from agents.counsel import answer_prompt
-from agents.model import ModelError, Writing
+from agents.model import NO_HURRY, ModelError, Writing
 from agents.model.inference import MAX_PROMPT_TOKENS, LocalModel
 from agents.model.loading import load_model
 from agents.rules import ROUNDS
+from arena.models.memory import KAGGLE, RANK, ROW_TOKENS, estimate
+from arena.models.presets import PRESETS
 from finetune.lessons import Lesson
-from finetune.memory import KAGGLE, RANK, ROW_TOKENS, estimate
 from finetune.packing import Packer
-from finetune.presets import PRESETS
 from finetune.random_model import at_toy_size, write_random_model
 from finetune.training import ROWS_A_STEP, Job, train
 from keywords.base import load_knowledge
@@ -84,11 +83,11 @@ def _worst_move(model: LocalModel) -> None:
     rounds = [(question, True) for question in knowledge.questions[:ROUNDS]]
     leaders = knowledge.lines("heads")[:12]
     proposing = prompts.render("propose", rounds=rounds, prefix="", leaders=leaders)
-    model.generate(Writing(proposing, "", 64, 1, 0), math.inf)
+    model.generate(Writing(proposing, "", 64, 1, 0), NO_HURRY)
     pairs = [answer_prompt(prompts, word, question) for question, _ in rounds for word in leaders]
-    model.choose(pairs, ("yes", "no"), math.inf)
-    model.generate(Writing(prompts.render("separate", leaders=leaders), "", 20, 1, 0), math.inf)
-    model.choose(["word " * (MAX_PROMPT_TOKENS - 16)], ("yes", "no"), math.inf)
+    model.choose(pairs, ("yes", "no"), NO_HURRY)
+    model.generate(Writing(prompts.render("separate", leaders=leaders), "", 20, 1, 0), NO_HURRY)
+    model.choose(["word " * (MAX_PROMPT_TOKENS - 16)], ("yes", "no"), NO_HURRY)
 
 
 def _last_training_step(model: LocalModel, folder: str) -> float:

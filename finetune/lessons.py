@@ -57,4 +57,4 @@ def from_dialogue(
         others = [word for word in leaders if word != keyword and not is_held_out(word)]
         prompt, start = proposal_request(prompts, about_meaning, "", others)
         names = ", ".join([keyword, *others[2:8]])
-        yield Lesson(keyword, prompt, f"{' ' * bool(start)}{names}.", start)
+        yield Lesson(keyword, prompt, f" {names}." if start else f"{names}.", start)

@@ -8,8 +8,8 @@ from typing import Any
 
 from agents.model.chat import encode_chats
 from agents.model.tree import TokenTree
+from arena.models.memory import ROW_TOKENS
 from finetune.lessons import Lesson
-from finetune.memory import ROW_TOKENS
 
 
 @dataclass

@@ -15,26 +15,27 @@ from typing import Any, Literal
 
 import torch
 
+from agents.model import NO_HURRY
 from agents.model.adapters import BASE, FILES, base_record
 from agents.model.files import find_model
 from agents.model.inference import LocalModel
 from agents.model.loading import load_model, load_tokenizer, with_adapter
 from agents.settings import Settings, has_gpu
 from arena import InputError, Track, untracked
-from arena.calibration import calibrate, stored
-from arena.examples import read_games
-from arena.hashes import hash_of
-from arena.records import is_foreign, recording, write_json
-from arena.runs import SETS
-from arena.scores import paired
-from arena.sheet import read_answered
+from arena.analysis.scores import paired
+from arena.files.sheet import read_answered
+from arena.models.calibration import calibrate, stored
+from arena.models.examples import read_games
+from arena.models.memory import RANK, ROW_TOKENS, check_fit, this_machine
+from arena.models.presets import hub_name
+from arena.runs.hashes import hash_of
+from arena.runs.records import is_foreign, recording, write_json
+from arena.runs.run import SETS
 from finetune.curriculum import Curriculum
 from finetune.curve import draw_losses
 from finetune.launch import train_on_two
 from finetune.lessons import Lesson, answering
-from finetune.memory import RANK, ROW_TOKENS, check_fit, this_machine
 from finetune.packing import Packer, Row
-from finetune.presets import hub_name
 from finetune.training import LOSSES, RESULT, ROWS_A_STEP, Job, OnStep, train
 from prompts import Prompts
 
@@ -121,11 +122,10 @@ def _rows(
         rows += islice(chain(*(packer.rows(kept) for _ in range(_MOST_REPEATS))), room)
         usable = sum(map(packer.fits, kept))
         used = min(usable, sum(row.lessons for row in rows))
+        more = f" More --steps would reach the other {usable - used}." if used < usable else ""
         say(
             f"Of your {len(own)} examples, {used} are trained on, {len(own) - len(kept)} are held "
-            f"out and {len(kept) - usable} are over {ROW_TOKENS} tokens."
-            + f" More --steps would reach the other {usable - used}."
-            * (used < usable)
+            f"out and {len(kept) - usable} are over {ROW_TOKENS} tokens.{more}"
         )
     say("Drawing examples from the knowledge base")
     curriculum = Curriculum(settings, recipe.seed)
@@ -184,7 +184,7 @@ def _marks(
     ]
     marks = defaultdict(list)
     for name, lessons in track(description, parts):
-        judged = model.choose([lesson.prompt for lesson in lessons], ("yes", "no"), float("inf"))
+        judged = model.choose([lesson.prompt for lesson in lessons], ("yes", "no"), NO_HURRY)
         for lesson, (yes, _) in zip(lessons, judged, strict=True):
             marks[name].append((yes > 0.5) == (lesson.completion == "yes"))
     return marks

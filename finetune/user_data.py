@@ -10,10 +10,10 @@ from pathlib import Path
 from agents import spelling
 from agents.rules import GuesserView, Round
 from arena import InputError
-from arena.records import read_games
-from arena.sheet import Row, checked_row, read_answered
-from arena.simulated import SIMULATED
-from arena.user_files import json_lines, tidy
+from arena.files.sheet import Row, checked_row, read_answered
+from arena.files.text import json_lines, tidy
+from arena.runs.records import read_games
+from arena.seats.simulated import SIMULATED
 from finetune.lessons import Lesson, answering, from_dialogue
 from keywords.matching import plain
 from prompts import Prompts
@@ -27,7 +27,8 @@ def read_lessons(path: Path, prompts: Prompts) -> list[Lesson]:
     else:
         lessons = [_from_row(row, prompts) for row in read_answered(path)]
     if not lessons:
-        raise InputError(f"{path} has no examples{', since no game was won' * path.is_dir()}.")
+        cause = ", since no game was won" if path.is_dir() else ""
+        raise InputError(f"{path} has no examples{cause}.")
     return lessons
 
 

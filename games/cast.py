@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
-import math
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from agents.model import LanguageModel
+from agents.model import NO_HURRY, LanguageModel
 from agents.model.adapters import public_name
-from agents.model.process import ModelProcess
+from agents.model.process import ModelProcess, running
 from agents.model.timed import TimedModel
-from arena.endpoints import Endpoint, endpoint, is_endpoint
-from arena.hashes import fingerprint, hash_of
+from arena.models.endpoints import Endpoint, endpoint, is_endpoint
+from arena.runs.hashes import fingerprint, hash_of
 from games.script import Script
 from games.voice import Tally, Voice
-
-_UNHURRIED = 10.0**6
 
 
 @dataclass(frozen=True)
@@ -58,7 +55,7 @@ class Actor:
         if is_endpoint(self.model):
             return endpoint(self.model)
         process = ModelProcess(self.model, self.adapter, scratch)
-        return TimedModel(process, time.monotonic(), _UNHURRIED, overage=0)
+        return TimedModel(process, time.monotonic(), NO_HURRY, overage=0)
 
 
 @dataclass(frozen=True)
@@ -68,13 +65,12 @@ class Cast:
     scratch: Path
 
     @contextmanager
-    def running(self) -> Iterator[None]:
+    def model_running(self) -> Iterator[None]:
         """One process for each local model, which all parts and workers share."""
         local = {(a.model, a.adapter) for a in self.actors.values() if not is_endpoint(a.model)}
         with ExitStack() as stack:
             for model, adapter in sorted(local):
-                process = ModelProcess(model, adapter, self.scratch)
-                stack.enter_context(closing(process)).wait(math.inf)
+                stack.enter_context(running(model, adapter, self.scratch))
             yield
 
     def voice(self, part: str, tally: Tally, seed: str, temperature: float) -> Voice:

@@ -11,8 +11,8 @@ from agents.guesser.bayesian import BeliefGuesser
 from agents.model import Message
 from agents.rules import GuesserView, Round
 from agents.settings import load_settings
-from arena.records import Record
-from arena.scores import Summary, mean_of, share_of
+from arena.analysis.scores import Summary, mean_of, share_of
+from arena.runs.records import Record
 from games.runs import VoiceOf
 from games.voice import Voice
 from keywords.base import load_knowledge

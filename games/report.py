@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from arena.records import Record, read_records, read_setup
-from arena.replies import describe_tokens
+from arena.analysis.scores import Summary
+from arena.models.replies import describe_tokens
 from arena.report.page import Page, Table, Transcript, with_interval
 from arena.report.pairs import Runs
-from arena.scores import Summary
+from arena.runs.records import Record, read_records, read_setup
 from games.deduce import Deduce
 from games.hidden.describe import Describe
 from games.hidden.spy import Spy

@@ -4,19 +4,16 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
-from arena.failures import unless_failing
-from arena.hashes import hash_of
-from arena.records import Record, read_records, recording
-from arena.replies import take_usage, total_tokens
-from arena.runs import Watcher, record_missing, run_folder, sample
-from arena.scores import Summary
-from arena.workers import Map, working
+from arena.analysis.scores import Summary
+from arena.models.replies import take_usage, total_tokens
+from arena.runs.hashes import hash_of
+from arena.runs.records import Record, read_records, recording
+from arena.runs.run import Run, run_folder, sample
 from games.cast import Cast
 from games.voice import Tally, Voice
 
@@ -58,46 +55,28 @@ class _Job:
         return {"id": name, **record}
 
 
-@dataclass(frozen=True)
-class Run:
-    cast: Cast
-    out: Path | None = None
-    seed: int = 0
-    limit: int | None = None
-    workers: int = 1
-    watch: Watcher = lambda records, scores, total: records
+def play_items(
+    run: Run[Cast],
+    game: Game,
+    items: Mapping[str, Any],
+    prepare: Callable[[Path], Callable[[Record], None]] | None = None,
+) -> tuple[Path, list[Record]]:
+    """The folder and the chosen items' records. What `prepare` returns sees each new one."""
+    options = {k: hash_of(v) if isinstance(v, list) else v for k, v in asdict(game).items()}
+    setup = {"kind": game.kind, "seed": run.seed, "items": hash_of(items), **options}
+    setup |= {part: actor.describe() for part, actor in run.players.actors.items()}
+    setup["prompts"] = hash_of(run.players.script.source)
+    folder = run.out or run_folder([game.kind], setup)
+    chosen = {name: (name, item) for name, item in sample(items, run.seed, run.limit).items()}
+    with recording(folder, setup, len(chosen)) as append:
+        notice = prepare(folder) if prepare else lambda record: None
 
-    def play(
-        self,
-        game: Game,
-        items: Mapping[str, Any],
-        prepare: Callable[[Path], Callable[[Record], None]] | None = None,
-    ) -> tuple[Path, list[Record]]:
-        """The folder and the chosen items' records. What `prepare` returns sees each new one."""
-        options = {k: hash_of(v) if isinstance(v, list) else v for k, v in asdict(game).items()}
-        setup = {"kind": game.kind, "seed": self.seed, "items": hash_of(items), **options}
-        setup |= {part: actor.describe() for part, actor in self.cast.actors.items()}
-        setup["prompts"] = hash_of(self.cast.script.source)
-        folder = self.out or run_folder([game.kind], setup)
-        chosen = {name: (name, item) for name, item in sample(items, self.seed, self.limit).items()}
+        def keep(record: Record) -> None:
+            append(record)
+            notice(record)
 
-        @contextmanager
-        def start(workers: int) -> Iterator[Map]:
-            with self.cast.running(), working(_Job(game, self.cast, self.seed), workers) as play:
-                yield play
-
-        with recording(folder, setup, len(chosen)) as append:
-            notice = prepare(folder) if prepare else lambda record: None
-
-            def keep(record: Record) -> None:
-                append(record)
-                notice(record)
-
-            def watch(new: Iterator[Record], scores: list[float], total: int) -> Iterable[Record]:
-                return self.watch(unless_failing(new), scores, total)
-
-            record_missing(chosen, folder, keep, start, self.workers, watch)
-        return folder, [record for record in read_records(folder) if record["id"] in chosen]
+        run.record_missing(_Job(game, run.players, run.seed), chosen, folder, keep)
+    return folder, [record for record in read_records(folder) if record["id"] in chosen]
 
 
 def costs(records: list[Record]) -> Summary:

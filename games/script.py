@@ -10,7 +10,7 @@ from pathlib import Path
 import jinja2
 from jinja2.runtime import Macro
 
-from arena.user_files import read_text
+from arena.files.text import read_text
 from prompts import PromptError
 
 _FOLDER = Path(__file__).with_name("templates")

@@ -12,10 +12,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from agents.model import LanguageModel, Message, RequestError, Writing, as_chat
+from agents.model import NO_HURRY, LanguageModel, Message, RequestError, Writing, as_chat
 from games.script import Script
 
-_UNHURRIED = 10.0**5
 # The temperature added for each further attempt. Chosen.
 _WARMING = 0.2
 Result = TypeVar("Result")
@@ -59,7 +58,7 @@ class Voice:
         seed = zlib.crc32(ascii([self.seed, chat, attempt]).encode())
         temperature = self.temperature + _WARMING * attempt
         writing = Writing(chat, "", tokens, temperature, seed, enough, must_end)
-        return (self._timed(lambda: self.model.generate(writing, _UNHURRIED)) or "").strip()
+        return (self._timed(lambda: self.model.generate(writing, NO_HURRY)) or "").strip()
 
     def weigh(self, name: str, options: Sequence[str], **values: object) -> list[float] | None:
         """Each option's probability. The prompt lists them by letter, so no name is parsed."""
@@ -90,7 +89,7 @@ class Voice:
 
     def _choose(self, name: str, choices: Sequence[str], /, **values: object) -> list[float] | None:
         chat = as_chat(self.script.render(name, **values))
-        return self._timed(lambda: self.model.choose([chat], list(choices), _UNHURRIED)[0])
+        return self._timed(lambda: self.model.choose([chat], list(choices), NO_HURRY)[0])
 
     def _timed(self, request: Callable[[], Result]) -> Result | None:
         started = time.perf_counter()

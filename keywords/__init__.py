@@ -1,4 +1,4 @@
-"""The vocabulary, its prior, the question bank and the answer table. Ships in the archive."""
+"""The knowledge base as the agent reads it, from arrays that knowledge/ builds. This one ships."""
 
 
 class KnowledgeError(ValueError):

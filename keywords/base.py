@@ -25,6 +25,8 @@ UNKNOWN = 0
 _FEW_KINDS = 25
 # The log of how much commoner things are than places, in the default keyword_mix.
 _THINGS_FIRST = 2.7
+# The log-weight added for the very spelling, and for the category that was given. Chosen.
+_AS_SPELT, _AS_TOLD = 6, 20
 _REBUILD = "Make it with `twentyq knowledge build`."
 
 
@@ -65,7 +67,7 @@ class KnowledgeBase:
     def likeliest_labelled(self, mix: Mapping[str, float], count: int) -> Array:
         """The indices of the likeliest words that have labels, with one name for each meaning."""
         is_labelled = (self.meanings > UNKNOWN) & (self.meanings < self.labelled)
-        likeliest = np.argsort(-self.prior(mix) * is_labelled, kind="stable")
+        likeliest = np.argsort(-np.where(is_labelled, self.prior(mix), 0), kind="stable")
         firsts = np.sort(np.unique(self.meanings[likeliest], return_index=True)[1])
         return likeliest[firsts[:count]]
 
@@ -96,12 +98,12 @@ class KnowledgeBase:
         """The index of the listed word that `text` most likely is, in this category if possible."""
         text = plain(text).lower()
         found = [word for word in self.words.won_by([text]) if self.meanings[word] != UNKNOWN]
-        weights = self.arrays["log_weights"][found] + 6 * (self.words.texts[found] == text)
+        weights = self.arrays["log_weights"][found].astype(float)
+        weights[self.words.texts[found] == text] += _AS_SPELT
         # Each category's weights sum to 1, but most keywords are things.
         wanted = CATEGORIES.index(category or "things")
-        weights += (20 if category else _THINGS_FIRST) * (
-            self.arrays["categories"][found] == wanted
-        )
+        is_wanted = self.arrays["categories"][found] == wanted
+        weights[is_wanted] += _AS_TOLD if category else _THINGS_FIRST
         return int(found[weights.argmax()]) if found else None
 
     def meaning_of(self, text: str, category: str = "") -> tuple[int, bool]:

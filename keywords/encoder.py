@@ -29,7 +29,7 @@ class Encoder:
             start = 0
             while start < len(word):
                 for end in range(min(len(word), start + _LONGEST_PIECE), start, -1):
-                    if (piece := "##" * (start > 0) + word[start:end]) in self._index:
+                    if (piece := ("##" if start else "") + word[start:end]) in self._index:
                         tokens.append(self._index[piece])
                         break
                 start = end

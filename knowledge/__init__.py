@@ -1,1 +1,1 @@
-"""Builds the arrays in keywords/ from their source text."""
+"""Builds the knowledge base: from the text in keywords/source to the arrays in keywords/."""

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from arena import Track, untracked
-from arena.cache import cache_file
+from arena.models.cache import cache_file
 from keywords.base import CATEGORIES, FILES, FORMAT, UNKNOWN, KnowledgeBase, as_lines
 from keywords.facts import FILE as FACTS
 from keywords.matching import key_of

@@ -15,7 +15,7 @@ import torch
 from torch import nn
 
 from arena import Track, untracked
-from arena.cache import cache_file
+from arena.models.cache import cache_file
 from keywords.words import Array
 from knowledge.labels import Labels, Votes, Written
 

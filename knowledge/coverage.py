@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from arena.episode import Keyword
+from arena.referee.episode import Keyword
 from keywords.base import UNKNOWN, KnowledgeBase
 
 
@@ -15,7 +15,7 @@ def coverage(
     knowledge: KnowledgeBase, keywords: Sequence[Keyword], mix: Mapping[str, float]
 ) -> dict[str, Any]:
     """`mean_bits` is over the listed keywords: -log2 of the prior of all the guesses that win."""
-    prior = knowledge.prior(mix) * (knowledge.meanings != UNKNOWN)
+    prior = np.where(knowledge.meanings != UNKNOWN, knowledge.prior(mix), 0)
     bits, missing, labelled = [], [], 0
     for keyword in keywords:
         found = knowledge.words.won_by([keyword.text, *keyword.alts])

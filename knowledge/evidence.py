@@ -16,7 +16,7 @@ from agents.meaning.index import index_arrays
 from agents.meaning.network import Features
 from agents.reading.claims import Claim
 from agents.reading.reader import read
-from arena.examples import Example, read_games, read_sketches
+from arena.models.examples import Example, read_games, read_sketches
 from keywords.base import KnowledgeBase
 from keywords.facts import Facts
 from keywords.words import Array

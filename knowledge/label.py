@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from agents.counsel import answer_prompt
-from agents.model import LanguageModel
+from agents.model import NO_HURRY, LanguageModel
 from arena import Track, untracked
-from arena.records import Record, read_records, recording
+from arena.runs.records import Record, read_records, recording
 from knowledge.meanings import Meaning
 from knowledge.source import NO, SOURCE, Source, is_users, read_source
 from prompts import Prompts
@@ -77,5 +77,5 @@ def add_model_labels(
 
 def _judged(cells: list[Cell], model: LanguageModel, prompts: Prompts) -> Iterator[Record]:
     texts = [answer_prompt(prompts, word, question) for word, question in cells]
-    for cell, (yes, _) in zip(cells, model.choose(texts, ("yes", "no"), 1e9), strict=True):
+    for cell, (yes, _) in zip(cells, model.choose(texts, ("yes", "no"), NO_HURRY), strict=True):
         yield {"id": "|".join(cell), "score": round(yes, 3)}

@@ -158,7 +158,10 @@ def _choose_senses(meanings: list[Meaning], wordnet: WordNet, embed: Embedder) -
         meaning.description = meaning.name
         if senses:
             synsets = [wordnet.synsets[sense] for sense in senses]
-            bonus = [0.1 * (s.topic in CONCRETE) - 0.01 * place for place, s in enumerate(synsets)]
+            bonus = [
+                (0.1 if s.topic in CONCRETE else 0) - 0.01 * place
+                for place, s in enumerate(synsets)
+            ]
             meaning.synset = senses[int((embed(group) @ context + bonus).argmax())]
             if any(name in wordnet.senses for name in meaning.weights):
                 meaning.description += f": {wordnet.synsets[meaning.synset].definition}"
@@ -173,7 +176,7 @@ def _describe(synset: Synset) -> str:
 
 
 def _senses(meaning: Meaning, wordnet: WordNet) -> list[int]:
-    head = [meaning.name.split(" of ")[0].split()[-1]] * (meaning.category == "things")
+    head = [meaning.name.split(" of ")[0].split()[-1]] if meaning.category == "things" else []
     for name in (*meaning.weights, *head):
         if senses := wordnet.senses.get(name) or wordnet.senses.get(name.removesuffix("s")):
             return senses[:8]

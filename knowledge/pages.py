@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from arena.user_files import read_text
+from arena.files.text import read_text
 from keywords.matching import plain
 from knowledge.source import NO, UNCLEAR, YES, SourceError
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 from agents.counsel import answer_prompt
-from agents.model import Chooser
+from agents.model import NO_HURRY, Chooser
 from arena import InputError, Track, untracked
 from knowledge.pages import add_reply, read_page
 from knowledge.played import Vote, add_votes, read_votes
@@ -87,7 +87,7 @@ class ModelLabeller:
 
     def _chances(self, model: Chooser, cells: Sequence[tuple[str, str]]) -> list[float]:
         texts = [answer_prompt(self._prompts, keyword, question) for keyword, question in cells]
-        return [yes for yes, _ in model.choose(texts, ("yes", "no"), 1e9)]
+        return [yes for yes, _ in model.choose(texts, ("yes", "no"), NO_HURRY)]
 
 
 def _value(chance: float) -> float:

@@ -56,7 +56,7 @@ def weighted_forms(meanings: list[Meaning], vectors: Array) -> list[Form]:
 
 def _commonness(name: str) -> float:
     # A phrase's frequency is estimated from its words', which overstates it.
-    zipf = zipf_frequency(name, "en") - 2.0 * (" " in name or "-" in name)
+    zipf = zipf_frequency(name, "en") - (2.0 if " " in name or "-" in name else 0)
     return float(3.0 ** np.clip(zipf, 0.5, 3.5))
 
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from arena.user_files import read_text
+from arena.files.text import read_text
 from keywords import KnowledgeError
 from keywords.matching import plain
 

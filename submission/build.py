@@ -22,10 +22,10 @@ from agents.model.process import try_lock
 from agents.settings import NO_MODEL, SHIPPED, Settings
 from agents.strategies import DEFAULT, own_file
 from arena import InputError, Track, untracked
-from arena.archives import MAX_ARCHIVE_BYTES
-from arena.calibration import calibrate, stored, with_weights
-from arena.hashes import sha256
-from arena.strangers import files_of
+from arena.files.archives import MAX_ARCHIVE_BYTES
+from arena.models.calibration import calibrate, stored, with_weights
+from arena.runs.hashes import sha256
+from arena.seats.strangers import files_of
 from keywords.base import array_files
 from keywords.facts import FILE as FACTS
 from submission import MANIFEST, MANIFEST_FORMAT

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from agents.rules import MAX_GUESS, MAX_QUESTION, MOVE_SECONDS
-from arena.episode import Turn
+from arena.referee.episode import Turn
 from keywords.matching import key_of
 
 _IN_LOGS = {

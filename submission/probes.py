@@ -6,9 +6,9 @@ import time
 from collections.abc import Iterator, Sequence
 
 from agents.rules import MAX_QUESTION, MOVE_SECONDS, OVERAGE_SECONDS, ROUNDS
-from arena.environment import Limits
-from arena.episode import Keyword, Turn
-from arena.seats import Seat
+from arena.referee.environment import Limits
+from arena.referee.episode import Keyword, Turn
+from arena.seats.process import Seat
 from keywords.base import load_knowledge
 
 

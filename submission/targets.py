@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from arena import InputError
-from arena.cache import cache_file
-from arena.hashes import sha256
+from arena.models.cache import cache_file
+from arena.runs.hashes import sha256
 
 _LIST_OF_MODELS = "transformers/models/auto/modeling_auto.py"
 # The vendored tokenizers, compiled for later Pythons: the SHA-256 of each one's wheel.

@@ -20,13 +20,13 @@ from agents.model.files import LARGEST_TO_UNPACK
 from agents.model.process import VENDORED_VARIABLE, read_status
 from agents.settings import SHIPPED, SettingsError, has_gpu, load_settings, read_settings
 from agents.strategies import DEFAULT, own_file
-from arena.archives import unpack
-from arena.environment import Limits
-from arena.episode import SEAT_NAMES, Episode, Turn
-from arena.hashes import sha256
-from arena.referee import choose_keyword, play_episode
-from arena.seats import ProcessSeat
-from arena.strangers import environment_for_seats, relocated, secrets_among
+from arena.files.archives import unpack
+from arena.referee.environment import Limits
+from arena.referee.episode import SEAT_NAMES, Episode, Turn
+from arena.referee.playing import choose_keyword, play_episode
+from arena.runs.hashes import sha256
+from arena.seats.process import ProcessSeat
+from arena.seats.strangers import environment_for_seats, relocated, secrets_among
 from submission import MANIFEST
 from submission.causes import causes_in_files, causes_in_log, risks_in_play
 from submission.memory import MemoryWatch

@@ -85,7 +85,7 @@ def main() -> None:
         sys.exit("\n".join(f"Error: {printable(line)}" for line in str(error).splitlines()))
     except (*_EXPECTED, OSError, SafetensorError) as error:
         is_full = os.strerror(errno.ENOSPC) in str(error)
-        advice = ". Free some, here or in TMPDIR, then run the same command." * is_full
+        advice = ". Free some, here or in TMPDIR, then run the same command." if is_full else ""
         sys.exit(f"Error: {printable(str(error))}{advice}")
 
 

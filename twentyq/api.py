@@ -15,16 +15,17 @@ from agents.model import LanguageModel
 from agents.rules import AnswererView
 from agents.settings import NO_MODEL, Settings, anchored, flattened
 from arena import InputError
-from arena.environment import DirectGame
-from arena.episode import Keyword
-from arena.evaluation import team_record, with_category
-from arena.keyword_files import check_keyword, read_keywords
-from arena.lineup import PARTNERS, Lineup, Role, find_role, own_guesser
-from arena.partners import Answering
-from arena.records import Record, read_games
-from arena.referee import play_episode
-from arena.runs import SETS, Run
-from arena.scores import Summary
+from arena.analysis.scores import Summary
+from arena.files.keyword_files import check_keyword, read_keywords
+from arena.referee.environment import DirectGame
+from arena.referee.episode import Keyword
+from arena.referee.playing import play_episode
+from arena.runs.evaluation import evaluate_games
+from arena.runs.jobs import team_record, with_category
+from arena.runs.records import Record, read_games
+from arena.runs.run import SETS, Run
+from arena.seats.answerers import Answering
+from arena.seats.lineup import PARTNERS, Lineup, Role, find_role, own_guesser
 from twentyq.settings import completed, downloaded, open_model
 
 __all__ = ["evaluate", "game_rows", "load_model", "play", "round_rows", "settings", "tune"]
@@ -80,7 +81,7 @@ def evaluate(
     for word in words:
         check_keyword(word.text, "evaluate")
     with _lineup(chosen, partner) as lineup:
-        return Run(lineup, Path(out) if out else None, seed, limit, workers).games(words)
+        return evaluate_games(Run(lineup, Path(out) if out else None, seed, limit, workers), words)
 
 
 def tune(chosen: Settings, out: str | Path, steps: int = 500, seed: int = 0) -> Summary:

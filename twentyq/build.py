@@ -12,7 +12,7 @@ import typer
 from agents.model.card import check_card
 from agents.settings import NO_MODEL
 from arena import InputError
-from arena.records import check_out_file
+from arena.runs.records import check_out_file
 from twentyq import options
 from twentyq.settings import resolve
 from twentyq.terminal import note, say, track
@@ -41,7 +41,7 @@ def command(
     check_out_file(out, lambda start: b"agents/__init__.py\0" in start[:200], "an archive")
     out.parent.mkdir(parents=True, exist_ok=True)
 
-    from finetune.memory import KAGGLE, check_fit
+    from arena.models.memory import KAGGLE, check_fit
     from submission.build import build, check_model
     from submission.targets import TARGETS
 

@@ -66,7 +66,7 @@ def command(
         raise InputError("There is no model to calibrate. Give --model.")
     settings = downloaded(settings, note, announce=model is None, calibrated=False)
 
-    from arena.calibration import calibrate, stored
+    from arena.models.calibration import calibrate, stored
 
     result = calibrate(settings, has_gpu(), open_model(settings), track)
     if as_json:

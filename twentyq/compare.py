@@ -19,7 +19,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Show how run B differs from run A on the same keywords."""
-    from arena.comparison import compare, verdict
+    from arena.analysis.comparison import compare, verdict
 
     result = compare(a, b)
     if as_json:
@@ -57,7 +57,8 @@ def command(
                 f"  (95%: {low:+{style}} to {high:+{style}}), {call}",
             )
     changed = result["changed"]
-    more = f"; the largest {_CHANGES_SHOWN} (--json has all)" * (len(changed) > _CHANGES_SHOWN)
+    is_long = len(changed) > _CHANGES_SHOWN
+    more = f"; the largest {_CHANGES_SHOWN} (--json has all)" if is_long else ""
     say(f"{len(changed)} changed{more}")
     for change in changed[:_CHANGES_SHOWN]:
         say(f"  {change['a']:2.3g} → {change['b']:2.3g}  {change['id']}")

@@ -14,7 +14,7 @@ import typer
 from agents.settings import NO_MODEL
 from agents.strategies import OTHER_GUESSERS
 from arena import InputError
-from arena.replies import describe_tokens
+from arena.models.replies import describe_tokens
 from twentyq import options
 from twentyq.settings import downloaded, resolve
 from twentyq.terminal import note, say, show_json
@@ -76,12 +76,13 @@ def command(
     if partner == "person" and (workers > 1 or cluster):
         raise InputError("A person plays one game at a time. Drop --workers and --cluster.")
 
-    from arena.keyword_files import read_keywords
-    from arena.lineup import GUESSERS, PARTNERS, Lineup, find_role, own_guesser
-    from arena.records import check_run_folder
-    from arena.runs import SETS, Run
-    from arena.sheet import Sheet, read_answered
-    from arena.strangers import passed_values
+    from arena.files.keyword_files import read_keywords
+    from arena.files.sheet import Sheet, read_answered
+    from arena.runs.evaluation import evaluate_answers, evaluate_games
+    from arena.runs.records import check_run_folder
+    from arena.runs.run import SETS, Run
+    from arena.seats.lineup import GUESSERS, PARTNERS, Lineup, find_role, own_guesser
+    from arena.seats.strangers import passed_values
     from twentyq.progress import watch
 
     check_run_folder(out or Path("runs"))
@@ -116,7 +117,7 @@ def command(
             partial(watch, describe.format, has_bar=partner != "person"),
             cluster,
         )
-        summary = run.games(words) if words else run.answers(rows)
+        summary = evaluate_games(run, words) if words else evaluate_answers(run, rows)
     if as_json:
         show_json(summary)
     else:

@@ -8,7 +8,7 @@ import typer
 
 from agents.settings import has_gpu
 from arena import InputError
-from finetune.presets import PRESETS
+from arena.models.presets import PRESETS
 from twentyq import options
 from twentyq.terminal import note, say, show_json
 

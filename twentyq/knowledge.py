@@ -40,7 +40,7 @@ def build(
 
     out = out or (folder / "built" if folder else FOLDER)
     build(out, folder, wordnet, note, track)
-    use = f" Use it with: --set knowledge={shlex.quote(str(out))}" * (out != FOLDER)
+    use = f" Use it with: --set knowledge={shlex.quote(str(out))}" if out != FOLDER else ""
     say(f"Wrote {out}.{use}")
 
 
@@ -79,7 +79,7 @@ def label(
     settings = resolve(config, assignments, model, local=True)
     if settings.model == NO_MODEL:
         raise InputError("Labelling needs a model. Give --model.")
-    from arena.hashes import fingerprint
+    from arena.runs.hashes import fingerprint
     from knowledge.label import cells_to_label, label
     from prompts import Prompts
 
@@ -143,7 +143,7 @@ def coverage(
 ) -> None:
     """Show how many of a file's keywords are listed."""
     settings = resolve(config, assignments, None, local=False)
-    from arena.keyword_files import read_keywords
+    from arena.files.keyword_files import read_keywords
     from keywords.base import load_knowledge
     from knowledge.coverage import coverage
 

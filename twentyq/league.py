@@ -46,13 +46,13 @@ def command(
         if needs_model("guesser", name) and settings.model == NO_MODEL:
             raise InputError(f'The agent "{name}" needs a model. Give --model.')
 
-    from arena.keyword_files import read_keywords
-    from arena.league import enter, play_league
-    from arena.lineup import Lineup
-    from arena.records import check_run_folder
+    from arena.files.keyword_files import read_keywords
     from arena.report.questions import ratings_table
-    from arena.runs import SETS, Run
-    from arena.strangers import passed_values
+    from arena.runs.league import enter, play_league
+    from arena.runs.records import check_run_folder
+    from arena.runs.run import SETS, Run
+    from arena.seats.lineup import Lineup
+    from arena.seats.strangers import passed_values
     from submission.causes import causes_in_log
     from twentyq.progress import watch
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from arena.episode import Episode, Turn
+from arena.referee.episode import Episode, Turn
 from submission.causes import causes_in_log
 from twentyq.terminal import say
 

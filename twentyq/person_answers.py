@@ -10,9 +10,9 @@ from agents.guesser.belief import Belief
 from agents.rules import OVERAGE_SECONDS, ROUNDS, GuesserView
 from agents.settings import Settings
 from arena import InputError
-from arena.episode import Reply
-from arena.keyboard import UNDO, read_answer, read_line
-from arena.seats import Seat
+from arena.referee.episode import Reply
+from arena.seats.keyboard import UNDO, read_answer, read_line
+from arena.seats.process import Seat
 from keywords.base import load_knowledge
 from keywords.matching import key_of
 from twentyq.terminal import say

@@ -8,9 +8,9 @@ from difflib import SequenceMatcher
 from agents.meaning.wording import noun_asked
 from agents.reading.reader import read
 from agents.rules import MAX_QUESTION, ROUNDS
-from arena.episode import Keyword
-from arena.keyboard import meaning_of_answer, read_line
-from arena.seats import Seat
+from arena.referee.episode import Keyword
+from arena.seats.keyboard import meaning_of_answer, read_line
+from arena.seats.process import Seat
 from keywords.base import KnowledgeBase
 from keywords.facts import load_facts, name_key, stems
 from keywords.matching import is_match

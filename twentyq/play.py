@@ -14,9 +14,9 @@ import typer
 
 from agents.settings import Settings
 from arena import InputError
-from arena.keyword_files import check_keyword
-from arena.records import check_out_file, write_json
-from arena.user_files import tidy
+from arena.files.keyword_files import check_keyword
+from arena.files.text import tidy
+from arena.runs.records import check_out_file, write_json
 from twentyq import options
 from twentyq.live import LiveView
 from twentyq.settings import downloaded, resolve
@@ -58,7 +58,8 @@ def command(
 ) -> None:
     """Play one 2 v 2 episode under Kaggle's referee and show it live, or take a seat yourself."""
     # People are slow at alphabetical order.
-    assignments = ["spelling=never"] * (me == "answerer") + (assignments or [])
+    if me == "answerer":
+        assignments = ["spelling=never", *(assignments or ())]
     settings = resolve(config, assignments, model, adapter, local=True)
     if keyword is not None:
         check_keyword(keyword := tidy(keyword), "--keyword")
@@ -73,11 +74,11 @@ def command(
     if me == "answerer" and keyword:
         raise InputError("As the answerer, keep your keyword to yourself. Drop --keyword.")
 
-    from arena.partners import NoSpelling
-    from arena.referee import choose_keyword, play_episode
-    from arena.seating import seated
-    from arena.simulated import SIMULATED
-    from arena.strangers import passed_values
+    from arena.referee.playing import choose_keyword, play_episode
+    from arena.seats.answerers import NoSpelling
+    from arena.seats.episode_table import seated
+    from arena.seats.simulated import SIMULATED
+    from arena.seats.strangers import passed_values
 
     passed_values(passed or ())
     if simulated := {guesser1, guesser2} & SIMULATED.keys():
@@ -111,8 +112,8 @@ def command(
 def _play_with_a_person(
     me: str, settings: Settings, keyword: str | None, seed: int, scratch: Path
 ) -> None:
-    from arena.lineup import Lineup, Role, own_guesser
-    from arena.referee import choose_keyword
+    from arena.referee.playing import choose_keyword
+    from arena.seats.lineup import Lineup, Role, own_guesser
     from keywords.base import load_knowledge
     from twentyq.person_answers import let_it_guess
     from twentyq.person_guesses import let_me_guess

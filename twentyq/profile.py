@@ -15,18 +15,18 @@ from agents.model.adapters import public_name, with_local_files
 from agents.model.files import find_model, read_json
 from agents.settings import NO_MODEL, Settings, SettingsError, has_gpu
 from arena import InputError
-from arena.endpoints import endpoint, is_endpoint
-from arena.hashes import fingerprint, hash_files
+from arena.models.endpoints import endpoint, is_endpoint
+from arena.models.memory import check_fit, this_machine
+from arena.models.presets import hub_name
 from arena.profiles.answers import Respondent
 from arena.profiles.ladder import with_fitted_shares
 from arena.profiles.measuring import Measurement, bits, measure
 from arena.profiles.pooling import pooled
 from arena.profiles.trials import Trials
-from arena.records import is_run, write_text
-from arena.runs import run_folder
-from arena.simulated import SIMULATED
-from finetune.memory import check_fit, this_machine
-from finetune.presets import hub_name
+from arena.runs.hashes import fingerprint, hash_files
+from arena.runs.records import is_run, write_text
+from arena.runs.run import run_folder
+from arena.seats.simulated import SIMULATED
 from keywords.base import load_knowledge
 from prompts import Prompts
 from twentyq.settings import open_model

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
-from arena.records import Record
+from arena.runs.records import Record
 from twentyq.terminal import errors, note
 
 _SECONDS_BETWEEN_LINES = 15

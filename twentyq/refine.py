@@ -44,7 +44,7 @@ def refine(own: Path, settings: Settings, limit: int, passes: int, wordnet: Path
 
 def _plan(own: Path, settings: Settings, limit: int, wordnet: Path | None) -> list[Path]:
     """Refits the table, plays, and writes the pages of a new pass."""
-    from arena.cache import cache_file
+    from arena.models.cache import cache_file
     from knowledge.draft import read_draft
     from knowledge.embedding import Embedder
     from knowledge.planning import cells_to_ask

@@ -35,17 +35,18 @@ def command(
     if not (model or adapter or config or assignments):
         settings = replace(settings, model=NO_MODEL)
 
-    from arena.lineup import Lineup, Role
-    from arena.records import check_run_folder, read_records, recording
-    from arena.replays import episode_files, read_episode
-    from arena.runs import Run
+    from arena.files.replays import episode_files, read_episode
+    from arena.runs.evaluation import place
+    from arena.runs.records import check_run_folder, read_records, recording
+    from arena.runs.run import Run
+    from arena.seats.lineup import Lineup, Role
 
     check_run_folder(out or Path("runs"))
     episodes = {episode["id"]: episode for episode in map(read_episode, episode_files(path))}
     settings = downloaded(settings, note, announce=False)
     with tempfile.TemporaryDirectory(prefix="twentyq") as scratch:
         lineup = Lineup({"reviewer": Role("twentyq")}, settings, Path(scratch))
-        folder, setup = Run(lineup, out).place("replays", None)
+        folder, setup = place(Run(lineup, out), "replays", None)
         with recording(folder, setup) as append, lineup.model_running():
             saved = {r["id"]: r for r in read_records(folder) if r["id"] in episodes}
             new = [episode for name, episode in episodes.items() if name not in saved]

@@ -21,10 +21,10 @@ def command(
     if out.is_dir() or out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--out needs a file name that ends in .html, not {out}.")
 
-    from arena.records import GAME_KINDS, check_out_file, read_setup, run_folders, shortfall
     from arena.report import questions
     from arena.report.page import Page, Table
     from arena.report.pairs import named
+    from arena.runs.records import GAME_KINDS, check_out_file, read_setup, run_folders, shortfall
     from games.report import GAMES, add_runs
 
     check_out_file(out, lambda start: b"<title>twentyq: " in start, "a report")

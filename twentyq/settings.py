@@ -23,9 +23,9 @@ from agents.settings import (
     read_settings,
 )
 from agents.strategies import needs_model, own_file
-from arena.endpoints import endpoint, is_endpoint
-from arena.keyword_files import read_keywords
-from finetune.presets import hub_name
+from arena.files.keyword_files import read_keywords
+from arena.models.endpoints import endpoint, is_endpoint
+from arena.models.presets import hub_name
 from prompts import Prompts
 
 
@@ -82,7 +82,7 @@ def completed(overrides: dict[str, Any], *, local: bool) -> Settings:
 
         load_profile(chosen.profile)
     if own_file(chosen.guesser) or own_file(chosen.answerer):
-        from arena.trial_moves import check_strategies
+        from arena.seats.trial_moves import check_strategies
 
         check_strategies(chosen)
     return chosen
@@ -99,22 +99,20 @@ def downloaded(
     if settings.model == NO_MODEL:
         say("Model: none, the knowledge base alone")
         return settings
-    from finetune.memory import check_fit, this_machine
+    from arena.models.memory import check_fit, this_machine
 
     if is_endpoint(settings.model):
         endpoint(settings.model).check()
     elif plays_here:
         check_fit(settings.model, "play", this_machine())
     local = settings if is_endpoint(settings.model) else with_local_files(settings)
-    say(
-        f"Model: {settings.model}"
-        + f" with {settings.adapter}" * bool(settings.adapter)
-        + f", thinking for about {settings.thinking_time:g} s a move" * calibrated
-    )
+    adapter = f" with {settings.adapter}" if settings.adapter else ""
+    time = f", thinking for about {settings.thinking_time:g} s a move" if calibrated else ""
+    say(f"Model: {settings.model}{adapter}{time}")
     if announce and settings.model == CPU_STAND_IN["model"]:
         say(f"Without a GPU it stands in for {GPU_MODEL}, which `twentyq build` uses.")
     if calibrated:
-        from arena.calibration import stored, with_weights
+        from arena.models.calibration import stored, with_weights
 
         local = with_weights(local, stored(local, has_gpu()))
         if local.awaits_calibration:

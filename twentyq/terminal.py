@@ -59,4 +59,7 @@ def track(description: str, items: Sequence[Item]) -> Iterable[Item]:
         yield item
         if 10 * done // len(items) > 10 * (done - 1) // len(items):
             left = (time.monotonic() - started) * (len(items) / done - 1)
-            note(f"{description}: {done / len(items):.0%}" + f", {left:.0f} s left" * (left > 1))
+            note(
+                f"{description}: {done / len(items):.0%}"
+                + (f", {left:.0f} s left" if left > 1 else "")
+            )

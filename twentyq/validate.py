@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arena import InputError
-from arena.episode import SEAT_NAMES
+from arena.referee.episode import SEAT_NAMES
 from twentyq import options
 from twentyq.live import show_crash
 from twentyq.terminal import console, note, say

@@ -105,9 +105,9 @@ class Candidates:
         is_open = np.ones(len(self.words), dtype=bool)
         wrong = self.words.won_by(guesses)
         is_open[wrong[self.is_word[wrong]]] = False
-        result = replace(self, prior=self.prior * is_open)
+        result = replace(self, prior=np.where(is_open, self.prior, 0))
         # Worked out from the evidence again, the mass would be the same, and most of a move's time.
-        vars(result)["mass"] = self.mass * is_open
+        vars(result)["mass"] = np.where(is_open, self.mass, 0)
         return result
 
     def take(self, chosen: Array) -> Candidates:

@@ -5,6 +5,18 @@ A question's value, in bits, is the sum of three parts:
 1. the information in its answer (information.py);
 2. the chance that it sets up a winning guess;
 3. what later rounds gain, when its answer shows whether to search by order or by meaning.
+
+For a question with answers a, words w and searches s, and with r rounds left:
+
+    value = I(answer; word | skill)
+          + (_GUESS + _LAST_GUESS / r^2) * sum over a of max over w of P(a, w)
+          + min(_HORIZON, r - 1) * (sum over a of P(a) * max over s of pace(s | a) - max of pace(s))
+
+Information alone would be right in an endless game. But each round also has a guess, which wins
+with the chance of the likeliest word after the answer: the second line, converted to bits at a rate
+that rises as the rounds run out. The third is the usual value of information for a decision. A
+search's pace is its expected bits a round, and choosing the search after the answer is never worse
+than choosing it before. It is why the handshake is asked, though it says nothing of the keyword.
 """
 
 from __future__ import annotations

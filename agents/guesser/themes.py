@@ -43,7 +43,7 @@ class Themes:
         """The same for truths[word, question], of these columns."""
         if not surprises:
             return truths
-        carry = self._carry[np.ix_(list(surprises), columns)]
+        carry = self._carry[list(surprises)][:, columns]
         return _with_shift(truths, np.column_stack(list(surprises.values())) @ carry)
 
 

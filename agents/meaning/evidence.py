@@ -89,7 +89,7 @@ class Evidence:
         nearest = float(similarity.max())
         log_odds = logit(known.answers)[self._columns] * self._signs
         surprise = ((known.answers - self._usual) / self._spread)[self._columns] * self._signs
-        features: list[Any] = [nearest, float(np.max(similarity * (log_odds > 0)))]
+        features: list[Any] = [nearest, float(np.max(np.where(log_odds > 0, similarity, 0)))]
         for sharpness in (40, 14, 6):
             weights = np.exp(sharpness * (similarity - nearest))
             weights /= weights.sum()

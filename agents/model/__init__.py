@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
+NO_HURRY = 10.0**6
+"""The seconds to give a call that has no time limit. JSON and sockets cannot take infinity."""
+
 Message = dict[str, str]
 Prompt = str | list[Message]
 """One user turn, or a whole chat."""

@@ -17,12 +17,12 @@ import threading
 import time
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from agents import ROOT
-from agents.model import ModelError, RequestError
+from agents.model import NO_HURRY, ModelError, RequestError
 
 SHARED_FOLDER_VARIABLE = "TWENTYQ_SHARED"
 VENDORED_VARIABLE = "TWENTYQ_VENDORED"
@@ -117,6 +117,17 @@ class ModelProcess:
         if pid := self.pid:
             with suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
+
+
+@contextmanager
+def running(name: str, adapter: str, shared: Path, wait: bool = True) -> Iterator[None]:
+    """The process that all who are given `shared` use, for as long as the block lasts."""
+    with closing(ModelProcess(name, adapter, shared)) as process:
+        if wait:
+            process.wait(time.monotonic() + NO_HURRY)
+        else:
+            process.start()
+        yield
 
 
 @contextmanager

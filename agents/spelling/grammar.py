@@ -138,7 +138,7 @@ def _with_context(asked: Undressed) -> Iterator[str]:
 
 def _parse_sentence(text: str, joints_left: int = 4) -> Predicate | None:
     """The limits keep the time small, whatever a stranger sends."""
-    for joint in list(_JOINT.finditer(masked(text)))[: 12 * bool(joints_left)]:
+    for joint in list(_JOINT.finditer(masked(text)))[: 12 if joints_left else 0]:
         if _OWN_VERB.match(text, joint.end()) and (left := parse_clause(text[: joint.start()])):
             rest = text[joint.end() :]
             # It may lean on the first clause: "contains an a but not an e".

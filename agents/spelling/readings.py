@@ -98,7 +98,7 @@ def _repeats(clause: Clause) -> Predicate | None:
     pattern = f"([{letters or kind or 'a-z'}])" + (r"\1" if "double" in cues else r".*\1")
     if kind and clause.numbers and "same" not in cues:
         pattern = f"[{kind}]{{{clause.numbers[0]}}}"
-    pattern = "^" * ("start" in cues) + pattern + "$" * ("end" in cues)
+    pattern = ("^" if "start" in cues else "") + pattern + ("$" if "end" in cues else "")
     return Test(lambda keyword: bool(re.search(pattern, part(keyword))))
 
 
@@ -200,7 +200,9 @@ def _letters(clause: Clause) -> Predicate | None:
         token.text for token in clause.tokens if token.kind == "number" and token.text.isdigit()
     ]
     options = tuple(
-        _expanded(clause) or classes or digits * bool(clause.letters or cues & {"start", "end"})
+        _expanded(clause)
+        or classes
+        or (digits if clause.letters or cues & {"start", "end"} else [])
     )
     if not options or cues & {*ORDERS, "even", "odd"}:
         return None
@@ -256,7 +258,7 @@ def _expanded(clause: Clause) -> list[str]:
     # "The letters p-a" is a spelling, since a range would run the other way.
     is_backwards = "through" in clause.cues and clause.operands != sorted(clause.operands)
     if "ordered" in clause.cues or (is_backwards and len(clause.operands) == 2):
-        return ["".join(clause.operands)] * bool(clause.operands)
+        return ["".join(clause.operands)] if clause.operands else []
     options: list[str] = []
     is_range = is_between = False
     for token in clause.tokens:

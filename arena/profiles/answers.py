@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from agents.model import Chooser, ModelError, RequestError
+from agents.model import NO_HURRY, Chooser, ModelError, RequestError
 from arena import Track, untracked
-from arena.endpoints import Endpoint
+from arena.models.endpoints import Endpoint
 from arena.profiles.trials import Trial
-from arena.records import read_records, recording
+from arena.runs.records import read_records, recording
 from prompts import Prompts
 
 _BATCH = 32
@@ -64,7 +64,7 @@ class Respondent:
             self._prompts.render("partner", keyword=trial.keyword, question=trial.question)
             for trial in trials
         ]
-        return [yes for yes, _ in self._model.choose(prompts, ("yes", "no"), 1e9)]
+        return [yes for yes, _ in self._model.choose(prompts, ("yes", "no"), NO_HURRY)]
 
     @cached_property
     def _model(self) -> Chooser:

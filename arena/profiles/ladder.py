@@ -18,7 +18,7 @@ from agents.meaning import meanings_of
 from agents.reading.reader import read
 from agents.rules import AnswererView, Round
 from arena import InputError, Track, untracked
-from arena.records import Record, read_games, read_records, read_setup
+from arena.runs.records import Record, read_games, read_records, read_setup
 from keywords.base import KnowledgeBase
 from keywords.words import Array
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import jinja2
 
-from arena.records import write_text
+from arena.runs.records import write_text
 
 
 class Table(NamedTuple):

@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from arena import InputError
-from arena.comparison import compare, verdict
+from arena.analysis.comparison import compare, verdict
+from arena.analysis.scores import Summary
 from arena.report.page import Table
-from arena.scores import Summary
 
 Runs = Mapping[str, Path]
 _FIGURES = (("mean_reward", ".2f"), ("solved", ".1%"), ("accuracy", ".1%"))

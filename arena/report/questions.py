@@ -13,12 +13,12 @@ import numpy as np
 
 from agents.rules import MOVE_SECONDS, OVERAGE_SECONDS, ROUNDS
 from agents.settings import load_settings
-from arena.league import standings
-from arena.records import Record, read_games, read_records, read_setup
+from arena.analysis.review import Reviewer
+from arena.analysis.scores import summarize_answers, summarize_games
 from arena.report.page import Page, Table, Transcript, with_interval
 from arena.report.pairs import Runs, paired_tables
-from arena.review import Reviewer
-from arena.scores import summarize_answers, summarize_games
+from arena.runs.league import standings
+from arena.runs.records import Record, read_games, read_records, read_setup
 
 # As many as can be told apart by colour and dashes.
 _CURVES = 16
@@ -93,7 +93,7 @@ def transcript(game: Record) -> Transcript:
     ]
     moves = zip_longest(game["questions"], answers, game["guesses"], ranks, fillvalue="")
     lines = [(number, *move) for number, move in enumerate(moves, 1)]
-    when = f"in round {ROUNDS + 1 - game['score']}" * bool(game["score"])
+    when = f"in round {ROUNDS + 1 - game['score']}" if game["score"] else ""
     team = f"{game['guesser']} with {game['partner']}"
     detail = " · ".join(filter(None, [when, team, game["forfeit"], game["fallback"]]))
     outcome = "solved" if game["score"] else f"lost: {game['cause']}"

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import ClassVar
 
-from arena.records import Record
-from arena.scores import Summary, mean_of, share_of
+from arena.analysis.scores import Summary, mean_of, share_of
+from arena.runs.records import Record
 from games.hidden.rules import masked
 from games.hidden.speech import first_sentences
 from games.runs import VoiceOf

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from arena import InputError
-from arena.user_files import find_table, parse_json, read_text, tidy
+from arena.files.text import find_table, parse_json, read_text, tidy
 from keywords.matching import is_match
 
 _COLUMNS = {

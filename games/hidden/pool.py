@@ -10,8 +10,8 @@ from pathlib import Path
 from random import Random
 
 from arena import InputError
-from arena.records import Record, write_json
-from arena.user_files import read_json, too_new
+from arena.files.text import read_json, too_new
+from arena.runs.records import Record, write_json
 from games.hidden.rules import masked
 
 FORMAT = 1

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import ClassVar
 
-from arena.keyboard import read_line
-from arena.records import Record
-from arena.scores import Summary, mean_of, share_of
-from arena.user_files import tidy
+from arena.analysis.scores import Summary, mean_of, share_of
+from arena.files.text import tidy
+from arena.runs.records import Record
+from arena.seats.keyboard import read_line
 from games.hidden.rules import MAJORITY, MINORITY, SPY, Game, Player, View
 from games.hidden.speech import Lines, Speaker, first_sentences
 from games.runs import VoiceOf
@@ -101,7 +101,8 @@ class Person:
         return numbers[number]
 
     def _catch_up(self, view: View) -> None:
-        opening = [f'You are {view.name}, and your word is "{view.word}".'] * (self._heard is None)
-        for line in [*opening, *view.news[self._heard :]]:
+        if self._heard is None:
+            print(tidy(f'You are {view.name}, and your word is "{view.word}".'), file=sys.stderr)
+        for line in view.news[self._heard :]:
             print(tidy(line), file=sys.stderr)
         self._heard = len(view.news)

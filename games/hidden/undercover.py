@@ -9,9 +9,9 @@ from random import Random
 from statistics import fmean, pvariance
 from typing import ClassVar
 
-from arena.hashes import hash_of
-from arena.records import Record, read_records
-from arena.scores import Summary, share_of
+from arena.analysis.scores import Summary, share_of
+from arena.runs.hashes import hash_of
+from arena.runs.records import Record, read_records
 from games.hidden import pool
 from games.hidden.agents import ChainOfThought, Direct, FourStage
 from games.hidden.metaphors import Metaphors

@@ -12,9 +12,9 @@ import numpy as np
 from scipy.stats import kendalltau, rankdata, spearmanr
 
 from arena import InputError
+from arena.analysis.scores import Summary
+from arena.files.text import find_table, read_text, tidy
 from arena.report.page import Table
-from arena.scores import Summary
-from arena.user_files import find_table, read_text, tidy
 from games.roleplay import CRITERIA
 from games.roleplay.results import Judged
 

@@ -9,8 +9,8 @@ from statistics import fmean
 from typing import Any, ClassVar
 
 from agents.model import Message
-from arena.records import Record
-from arena.scores import Summary, mean_of, share_of
+from arena.analysis.scores import Summary, mean_of, share_of
+from arena.runs.records import Record
 from games.roleplay import CRITERIA
 from games.runs import VoiceOf
 from games.voice import Voice

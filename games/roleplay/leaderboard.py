@@ -8,9 +8,9 @@ from statistics import fmean, median
 
 import numpy as np
 
-from arena.hashes import hash_of
+from arena.analysis.scores import Summary
 from arena.report.page import Page, Table, Transcript
-from arena.scores import Summary
+from arena.runs.hashes import hash_of
 from games.roleplay import CRITERIA
 from games.roleplay.results import OTHER_TURNS, Judged
 
@@ -73,14 +73,16 @@ def leaderboard_table(board: dict[str, Summary], title: str) -> Table:
     def number(row: Summary, key: str) -> str:
         if row[key] is None:
             return "–"
-        low, high = row.get(f"{key}_interval", (0, 0))
-        return f"{row[key]:.2f}" + f" ± {(high - low) / 2:.2f}" * (f"{key}_interval" in row)
+        if f"{key}_interval" not in row:
+            return f"{row[key]:.2f}"
+        low, high = row[f"{key}_interval"]
+        return f"{row[key]:.2f} ± {(high - low) / 2:.2f}"
 
     keys = ("length_norm_score", "our_score", "avg_score", *CRITERIA, "refusal_ratio")
     rows = [
         (
             r["rank"],
-            name + "*" * r["self_judged"],
+            f"{name}*" if r["self_judged"] else name,
             *(number(r, k) for k in keys),
             r["avg_length"],
             r["num_cases"],
@@ -88,7 +90,8 @@ def leaderboard_table(board: dict[str, Summary], title: str) -> Table:
         for name, r in board.items()
     ]
     notes = ["± is half of a 95% bootstrap interval. Ours counts refusals and failures as 1."]
-    notes += ["* It also judged itself."] * any(row["self_judged"] for row in board.values())
+    if any(row["self_judged"] for row in board.values()):
+        notes.append("* It also judged itself.")
     notes += [
         f"{name}: {n} with {what}."
         for name, r in board.items()

@@ -9,8 +9,8 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from arena import InputError
-from arena.records import Record, read_records, write_json
-from arena.user_files import read_json, too_new
+from arena.files.text import read_json, too_new
+from arena.runs.records import Record, read_records, write_json
 from games.roleplay import CRITERIA
 from games.roleplay.conversation import replies_in
 from games.roleplay.settings import character

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from arena import InputError
-from arena.records import Record
-from arena.user_files import read_json
+from arena.files.text import read_json
+from arena.runs.records import Record
 from games.cast import Actor
 
 _TURNS, _MOST_TURNS = 4, 50

@@ -8,8 +8,8 @@ from random import Random
 from typing import Any
 
 from arena import InputError
-from arena.records import Record
-from arena.user_files import json_lines
+from arena.files.text import json_lines
+from arena.runs.records import Record
 from games import DATA
 from games.tasks.puzzles import make_puzzle
 

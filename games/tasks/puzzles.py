@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from arena.records import Record
+from arena.runs.records import Record
 
 _TRAITS = {
     "keeps": ("a cat", "a parrot", "a tortoise", "a rabbit"),

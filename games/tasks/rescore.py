@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 from agents.methods import after_marker
 from arena import InputError
-from arena.hashes import hash_of
-from arena.records import Record
-from arena.scores import Summary, mean_of
-from arena.user_files import json_lines
+from arena.analysis.scores import Summary, mean_of
+from arena.files.text import json_lines
+from arena.runs.hashes import hash_of
+from arena.runs.records import Record
 from games.tasks import scoring
 from games.tasks.items import checked_item
 
@@ -44,7 +44,7 @@ def rescore(paths: Sequence[Path]) -> dict[str, Summary]:
         model = first.get("model") or _in_name(r"(?:engine|model)-(.+?)_temp", path)
         name = ", ".join(filter(None, [task, method, str(model)]))
         steps = {int(n) for _, row in rows for n in re.findall(r"\banswer_(\d+)", _keys(row))}
-        for step in [*sorted(steps), *[None] * (not steps)]:
+        for step in [*sorted(steps)] if steps else [None]:
             marks = [_mark(row, where, method, step) for where, row in rows]
             groups[name if step is None else f"{name}, answer {step}"].append(marks)
     if not groups:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from arena.records import Record
+from arena.runs.records import Record
 from keywords.matching import plain
 
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()

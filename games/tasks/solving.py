@@ -8,8 +8,8 @@ from typing import ClassVar
 
 from agents.methods import solve
 from agents.model import as_chat
-from arena.records import Record
-from arena.scores import Summary, mean_of
+from arena.analysis.scores import Summary, mean_of
+from arena.runs.records import Record
 from games.runs import VoiceOf
 from games.tasks import scoring
 from prompts import Prompts

@@ -27,8 +27,8 @@ def deduce(
     as_json: options.Json = False,
 ) -> None:
     """20 Questions as papers play it: free questions, and a judge who says yes, no or maybe."""
-    from arena.keyword_files import read_keywords
-    from arena.runs import SETS
+    from arena.files.keyword_files import read_keywords
+    from arena.runs.run import SETS
     from games.deduce import Deduce
 
     words = read_keywords(keywords or SETS / "things.txt")
@@ -36,5 +36,5 @@ def deduce(
     actors = {} if game.by_belief else {"model": actor(model, adapter)}
     actors["judge"] = actor(judge) if judge or game.by_belief else actors["model"]
     items = {word.text.lower(): (word.text, *word.alts) for word in words}
-    with running(game.kind, actors, prompts, out, seed, limit, workers) as run:
-        show(game.kind, *run.play(game, items), as_json)
+    with running(game.kind, actors, prompts, out, seed, limit, workers) as play:
+        show(game.kind, *play(game, items), as_json)

@@ -53,8 +53,8 @@ def spy(
     actors = {} if is_person else {"guest": actor(model, adapter)}
     actors["host"] = actor(host) if host or is_person else actors["guest"]
     game = Spy(guest_is, players, rounds, temperature, thinking, is_person)
-    with running(game.kind, actors, prompts, out, seed, limit, workers, not is_person) as run:
-        show(game.kind, *run.play(game, {" / ".join(words): words for words in both_ways}), as_json)
+    with running(game.kind, actors, prompts, out, seed, limit, workers, not is_person) as play:
+        show(game.kind, *play(game, {" / ".join(words): words for words in both_ways}), as_json)
 
 
 def describe(
@@ -80,8 +80,8 @@ def describe(
 
     speaker, game = actor(model, adapter), Describe(temperature)
     actors = {"model": speaker, "judge": actor(judge) if judge else speaker}
-    with running(game.kind, actors, prompts, out, seed, limit, workers) as run:
-        show(game.kind, *run.play(game, {" / ".join(words): words for words in items}), as_json)
+    with running(game.kind, actors, prompts, out, seed, limit, workers) as play:
+        show(game.kind, *play(game, {" / ".join(words): words for words in items}), as_json)
 
 
 def undercover(
@@ -141,8 +141,8 @@ def undercover(
     game = Undercover(
         player, opponent, civilians, undercovers, rounds, temperature, thinking, evolve, experiences
     )
-    with running(game.kind, actors, prompts, out, seed, limit, workers) as run:
-        folder, records = run.play(game, items, game.evolving if evolve else None)
+    with running(game.kind, actors, prompts, out, seed, limit, workers) as play:
+        folder, records = play(game, items, game.evolving if evolve else None)
     show(game.kind, folder, records, as_json)
     if evolve:
         note(f"The pool, of {len(experiences)} experiences, is in {folder / POOL}.")

@@ -5,8 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 
 from arena import InputError
+from arena.analysis.scores import Summary
 from arena.report.page import Table
-from arena.scores import Summary
 from games.roleplay import CRITERIA
 from games.roleplay import leaderboard as boards
 from games.roleplay.agreement import PEOPLE, agreement, agreement_table, read_ratings

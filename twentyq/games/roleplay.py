@@ -8,8 +8,8 @@ from typing import Annotated, Literal
 import typer
 
 from arena import InputError
-from arena.hashes import hash_of
-from arena.records import Record, is_foreign
+from arena.runs.hashes import hash_of
+from arena.runs.records import Record, is_foreign
 from games import DATA
 from twentyq import options
 from twentyq.games.running import Model, Other, Prompts, Tokens, actor, running, show
@@ -87,8 +87,8 @@ def roleplay(
         raise InputError("Two judges have the same model's name. Give each judge once.")
     game = Roleplay(len(judges), max_tokens)
     actors |= {f"judge {number}": one for number, one in enumerate(judges, 1)}
-    with running(game.kind, actors, prompts, out, seed, limit, workers) as run:
-        folder, records = run.play(game, items)
+    with running(game.kind, actors, prompts, out, seed, limit, workers) as play:
+        folder, records = play(game, items)
     write_results(folder, *names, [one.name for one in judges], language)
     show(game.kind, folder, records, as_json)
 

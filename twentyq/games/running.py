@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
@@ -13,13 +13,12 @@ import typer
 
 from agents.settings import NO_MODEL
 from arena import InputError
-from arena.records import Record
+from arena.runs.records import Record
 from twentyq.settings import downloaded, resolve
 from twentyq.terminal import note, say, show_json, show_table
 
 if TYPE_CHECKING:
     from games.cast import Actor
-    from games.runs import Run
 
 Model = Annotated[
     str | None, typer.Option(metavar="M", help="A preset, a hub name, a folder or URL#MODEL.")
@@ -53,16 +52,18 @@ def running(
     limit: int | None,
     workers: int,
     has_bar: bool = True,
-) -> Iterator[Run]:
+) -> Iterator[Callable[..., tuple[Path, list[Record]]]]:
+    """Yields `play_items`, for these models and options."""
+    from arena.runs.run import Run
     from games.cast import Cast
-    from games.runs import Run
+    from games.runs import play_items
     from games.script import Script
     from twentyq.progress import watch
 
     watcher = partial(watch, "mean score {:.2f}".format, has_bar=has_bar)
     with tempfile.TemporaryDirectory(prefix="twentyq") as scratch:
         cast = Cast(dict(actors), Script.load(kind, prompts), Path(scratch))
-        yield Run(cast, out, seed, limit, workers, watcher)
+        yield partial(play_items, Run(cast, out, seed, limit, workers, watcher))
 
 
 def show(kind: str, folder: Path, records: list[Record], as_json: bool) -> None:

@@ -9,7 +9,7 @@ import typer
 
 from agents.settings import METHODS
 from arena import InputError
-from arena.records import Record
+from arena.runs.records import Record
 from twentyq import options
 from twentyq.games.running import Model, Prompts, Temperature, Tokens, actor, running, show
 from twentyq.terminal import show_json, show_table
@@ -70,8 +70,8 @@ def tasks(
     game = Tasks(chosen, refinements, temperature, max_tokens, system)
     with running(
         game.kind, {"model": actor(model, adapter)}, prompts, out, seed, limit, workers
-    ) as run:
-        show(game.kind, *run.play(game, items), as_json)
+    ) as play:
+        show(game.kind, *play(game, items), as_json)
 
 
 def _rescore(logs: list[Path], as_json: bool) -> None:

@@ -1,0 +1,1 @@
+"""Turns records into scores, comparisons, ratings and reviews."""

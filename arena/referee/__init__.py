@@ -1,0 +1,1 @@
+"""Plays one episode under Kaggle's rules."""

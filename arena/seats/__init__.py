@@ -1,0 +1,1 @@
+"""Whoever makes moves: our agent, strangers' agents, baselines, simulated partners and people."""
