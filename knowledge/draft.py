@@ -10,7 +10,7 @@ from pathlib import Path
 from knowledge.embedding import Embedder
 from knowledge.label import add_model_labels
 from knowledge.labels import Labels, labels_of, rows_by_title
-from knowledge.meanings import Meaning, written_meanings
+from knowledge.meanings import Meaning, lone_thing, written_meanings
 from knowledge.played import read_votes
 from knowledge.source import Source, read_source
 from knowledge.wordnet import WordNet
@@ -37,8 +37,10 @@ def read_draft(folders: Sequence[Path], wordnet: WordNet, embed: Embedder) -> Dr
     unwritten = source.questions.keys() - {name for m in meanings for name in m.labels}
     for folder in folders[1:]:
         add_model_labels(folder, meanings, source, unwritten)
-    rows = rows_by_title(meanings)
     played = Counter(vote.title for vote in votes)
+    # Such as one that a later release no longer lists.
+    meanings += map(lone_thing, sorted(played.keys() - rows_by_title(meanings).keys()))
+    rows = rows_by_title(meanings)
     own = {rows[title] for title in rows if played[title] >= _ENOUGH_PLAYED}
     own |= {row for row, meaning in enumerate(meanings) if meaning.labels}
     some = {rows.get(title) for title in played}

@@ -12,7 +12,7 @@ import numpy as np
 from keywords.words import Array
 from knowledge.meanings import Meaning
 from knowledge.played import Vote
-from knowledge.source import NO, SourceError
+from knowledge.source import NO
 
 
 class Written(IntEnum):
@@ -69,7 +69,8 @@ class Labels:
 def rows_by_title(meanings: Sequence[Meaning]) -> dict[str, int]:
     """Whoever answered saw only the title, and took it for a thing if it could be one."""
     things_last = sorted(range(len(meanings)), key=lambda row: meanings[row].category == "things")
-    return {meanings[row].title: row for row in things_last}
+    other_names = {name: row for row in things_last for name in meanings[row].weights}
+    return other_names | {meanings[row].title: row for row in things_last}
 
 
 def labels_of(
@@ -85,11 +86,6 @@ def labels_of(
         named = [columns[name] for name in meaning.labels]
         written[row, named], kinds[row, named] = list(meaning.labels.values()), Written.NAMED
     rows = rows_by_title(meanings)
-    if unknown := sorted({vote.title for vote in votes} - rows.keys()):
-        raise SourceError(
-            f'played/ has answers about "{unknown[0]}", which no list names. '
-            "List it, or remove its line."
-        )
     played = Votes(
         np.array([rows[vote.title] for vote in votes], np.intp),
         np.array([columns[vote.question] for vote in votes], np.intp),

@@ -71,6 +71,12 @@ def written_meanings(source: Source, wordnet: WordNet, embed: Embedder) -> list[
     return meanings
 
 
+def lone_thing(title: str) -> Meaning:
+    """One that has played answers, and that no list names."""
+    name = title.partition(" (")[0]
+    return Meaning(name, title, "things", {name: _FAMILIARITY[1]}, description=name)
+
+
 def wordnet_meanings(wordnet: WordNet, written: list[Meaning]) -> list[Meaning]:
     """The other nouns, each in its commonest concrete sense, or else its commonest."""
     taken = {(name, meaning.category) for meaning in written for name in meaning.weights}

@@ -36,7 +36,7 @@ def cells_to_ask(
 ) -> dict[str, list[str]]:
     """For each question, the titles to put it about, from games on the `limit` likeliest."""
     draw, prior = np.random.default_rng(seed), _prior(draft.meanings, mix)
-    named = np.array(sorted(rows_by_title(draft.meanings).values()))
+    named = np.array(sorted(set(rows_by_title(draft.meanings).values())))
     counts, leads = draft.labels.votes.tally(log_odds.shape)
     # Words without labels, such as those that a user has just listed, come first.
     secrets = named[np.lexsort((-prior[named], named < draft.labelled))][:limit]

@@ -13,11 +13,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from keywords.matching import plain
 from knowledge.source import NO, UNCLEAR, YES, Source, SourceError, numbered_lines
 
 FOLDER = "played"
 _SIGNS = {YES: "", UNCLEAR: "?", NO: "-"}
 _VALUES = {"?": UNCLEAR, "-": NO}
+_TITLE = re.compile(r"[a-z0-9][a-z0-9 '.&-]*( \([^()]*\))?")
 _HEADER = "# Answers given blind. twentyq's own are model-labelled.\n"
 
 
@@ -59,8 +61,8 @@ def add_votes(folder: Path, votes: Iterable[Vote]) -> None:
 
 def _lines(path: Path) -> Iterator[tuple[str, list[Vote]]]:
     for where, line in numbered_lines(path):
-        title, bar, tags = (part.strip() for part in line.lower().partition("|"))
-        if not (title and bar):
+        title, bar, tags = (part.strip() for part in plain(line).lower().partition("|"))
+        if not (bar and _TITLE.fullmatch(title)):
             raise SourceError(f'{where}: expected "keyword | id ?id -id"')
         yield (
             where,

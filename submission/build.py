@@ -136,14 +136,13 @@ def _source_files(settings: Settings) -> dict[str, Path]:
 
 def _strategy_files(main: Path, home: str) -> dict[str, Path]:
     """It, and what it imports or names in its own folder, less what may hold secrets."""
+    # An import of these looks like a use of their folders, if the strategy lies beside them.
+    ours = [main.with_name("twentyq"), *(ROOT / name for name in ("agents", "keywords", "prompts"))]
     files = {}
     for path in files_of(main):
         if path.is_relative_to(main.parent) and not path.name.endswith((".tar.gz", ".tgz")):
             name = f"{home}/{path.relative_to(main.parent).as_posix()}"
-            is_ours = path.is_relative_to(_API) or any(
-                path.is_relative_to(ROOT / package) for package in ("agents", "keywords", "prompts")
-            )
-            if "/." not in name and not is_ours:
+            if "/." not in name and not any(map(path.is_relative_to, ours)):
                 files[name] = path
     return files
 

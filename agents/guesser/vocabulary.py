@@ -96,7 +96,8 @@ def vocabulary_of(knowledge: KnowledgeBase, settings: Settings) -> Vocabulary:
         return Vocabulary(knowledge.words, senses, prior, knowledge.stems)
 
     own = Words.of(dict.fromkeys(plain(text).lower().strip() for text in settings.keywords))
-    share = settings.keywords_share
+    # Never quite all, so that there is still a guess to make when the list has run out.
+    share = min(settings.keywords_share, 1 - 1e-6)
     # A word that is in both is there twice, and the two count together like a word's spellings.
     texts = np.concatenate([knowledge.words.texts, own.texts])
     order = texts.argsort(kind="stable")

@@ -20,7 +20,7 @@ _WORTH_REWORDING = 0.08
 _LEAST_BITS = 0.01
 # A strong answerer's rates on meaning, and how far a pool's are moved towards them. Chosen, and
 # checked on a sheet (docs/results.md).
-_STRONG, _SHRINK = Rates(0.93, 0.07), 0.6
+_STRONG, _SHRINK = Rates(0.93, 0.07), 0.4
 
 
 def pooled(base: Profile, measurements: Sequence[Measurement]) -> Profile:

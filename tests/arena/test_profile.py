@@ -164,7 +164,7 @@ def test_pooling_follows_the_better_model_and_rewords_only_for_a_clear_gain():
     useless = measured(Rates(0.5, 0.5), a={"a": good}, b={"b": poor})
     profile = pooled(Profile({}, shares={"kept": 0.5}), [useless, strong])
     # A pool is moved towards a strong answerer, and one model by itself is not.
-    nearer = Rates(0.919, 0.081)
+    nearer = Rates(0.913, 0.087)
     assert profile.questions == {"a": Wording("A", nearer), "b": Wording("b", nearer)}
     assert pooled(Profile({}), [strong]).questions["a"] == Wording("A", good)
     assert profile.shares == {"kept": 0.5}

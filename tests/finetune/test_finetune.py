@@ -16,9 +16,10 @@ from agents.model.adapters import check_adapter
 from agents.model.files import find_model
 from agents.model.loading import load_model
 from arena import InputError
+from arena.models import memory
 from arena.models.presets import PRESETS
 from arena.runs.records import recording
-from finetune import gpu_check, memory
+from finetune import gpu_check
 from finetune.curriculum import Curriculum
 from finetune.launch import train_on_two
 from finetune.lessons import Lesson, is_held_out
