@@ -6,16 +6,16 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from arena.files.sheet import Row
+from arena.models.replies import take_usage
 from arena.referee.environment import DirectGame, Limits
 from arena.referee.episode import Episode, Keyword, Turn
-from arena.seats.lineup import Lineup
+from arena.referee.playing import RECORDED, play_episode
+from arena.runs.records import Record
 from arena.seats.answerers import UnansweredError
 from arena.seats.in_process import Resuming
-from arena.runs.records import Record
-from arena.referee.playing import RECORDED, play_episode
-from arena.models.replies import take_usage
+from arena.seats.lineup import Lineup
 from arena.seats.process import Seat
-from arena.files.sheet import Row
 from arena.seats.simulated import drawn
 from keywords.base import load_knowledge
 

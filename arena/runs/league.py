@@ -12,20 +12,20 @@ from typing import NamedTuple
 
 from agents.settings import Settings
 from agents.strategies import OTHER_GUESSERS, needs_model
+from arena.analysis.ratings import Ladder
+from arena.analysis.scores import Summary
 from arena.models.endpoints import is_endpoint
 from arena.referee.environment import DirectGame, Limits
 from arena.referee.episode import Keyword
-from arena.runs.jobs import team_record, with_category
-from arena.runs.hashes import hash_of
-from arena.seats.lineup import Lineup, Role, find_role, own_guesser
-from arena.analysis.ratings import Ladder
-from arena.runs.records import Record, read_records, recording
 from arena.referee.playing import play_episode
-from arena.runs.run import Run
 from arena.runs.evaluation import limits_of, place
-from arena.analysis.scores import Summary
-from arena.seats.simulated import SIMULATED
+from arena.runs.hashes import hash_of
+from arena.runs.jobs import team_record, with_category
+from arena.runs.records import Record, read_records, recording
+from arena.runs.run import Run
 from arena.runs.workers import Map
+from arena.seats.lineup import Lineup, Role, find_role, own_guesser
+from arena.seats.simulated import SIMULATED
 
 # They need no model, so they cost nothing while they wait in reserve.
 _HOUSE = ("bisection", "exact", "shaky", "plain")

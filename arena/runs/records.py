@@ -11,8 +11,8 @@ from typing import Any
 
 from agents.model.process import try_lock
 from arena import InputError
-from arena.runs.hashes import hash_of
 from arena.files.text import too_new
+from arena.runs.hashes import hash_of
 
 FORMAT = 1
 GAME_KINDS = ("games", "league", "replays")
