@@ -75,7 +75,7 @@ def modifier_arrays(knowledge: KnowledgeBase) -> dict[str, Array]:
 
     things = {"things": 1, "places": 0, "people": 0}
     compounds = knowledge.words.texts[knowledge.likeliest_labelled(things, _EXAMPLES)].tolist()
-    triples = [[text, *text.split()] for text in compounds if text.count(" ") == 1]
+    triples = [[text, *text.split()] for text in compounds if len(text.split()) == 2]
     rows = np.array([list(map(meaning, triple)) for triple in triples]).reshape(-1, 3)
     rows = rows[((rows > UNKNOWN) & (rows < knowledge.labelled)).all(axis=1)]
     whole, modifier, head = (knowledge.answers(column) for column in rows.T)

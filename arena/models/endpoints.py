@@ -22,7 +22,7 @@ from agents.model import (
     without_system,
 )
 from arena import InputError, extra
-from arena.models.replies import Completion, choice_in, read_completion
+from arena.models.replies import Completion, choice_in, read_completion, take_usage
 
 _RETRIES = 4
 _TIMEOUT = 600.0
@@ -102,6 +102,7 @@ class Endpoint:
             raise ModelError(f"{error}, before it said yes or no.") from error
         except RequestError:
             pass  # It answers, and may do better with a game's own prompts.
+        take_usage()  # It belongs to no record.
 
     def choose(
         self, prompts: Sequence[Prompt], choices: Sequence[str], seconds: float

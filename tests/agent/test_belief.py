@@ -191,7 +191,7 @@ def test_a_modifier_lends_its_compound_a_material_but_not_a_kind(knowledge):
         answers = Senses.of(np.array(rows[1:]), 0.8, rows[0]).answers(knowledge)[0]
         return dict(zip(knowledge.questions, answers, strict=True))
 
-    wood, animal = "Is it made mostly of wood?", "Is it an animal?"
-    assert chances("wood", "kettle")[wood] > 0.3 > chances("", "kettle")[wood]
+    metal, animal = "Is it made mostly of metal?", "Is it an animal?"
+    assert chances("steel", "pillow")[metal] > 0.3 > 0.1 > chances("", "pillow")[metal]
     assert chances("llama", "kettle")["Is it related to animals?"] > 0.4
     assert chances("llama", "kettle")[animal] < 0.3

@@ -7,7 +7,7 @@ from textwrap import shorten
 from twentyq import api
 
 SAVED = Path(__file__).with_name("saved_games.txt")
-GAMES = [("garlic press", "alpha-model"), ("giraffe", "leans-no"), ("violin", "leans-yes")]
+GAMES = [("garlic press", "alpha-model"), ("spoon", "leans-no"), ("violin", "leans-yes")]
 
 
 def test_seeded_games_are_played_as_saved():
