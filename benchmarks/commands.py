@@ -41,6 +41,7 @@ _WITHOUT_A_MODEL = {
     "knowledge show kettle": None,
     "knowledge check": None,
     "knowledge coverage {n}.txt": 250,
+    "eval --model none --limit 1 --set keywords={n}.list --out own{n}": 10_000,
 }
 _WITH_A_MODEL = {
     "calibrate --model toy": None,
@@ -49,6 +50,7 @@ _WITH_A_MODEL = {
     "validate submission.tar.gz": None,
     "gpu-check llama-3.1-8b --toy": None,
     "knowledge label own{n} --model toy --all --limit {n}": 2,
+    "games deduce --model belief --judge toy --limit {n}": 4,
     "games spy --model toy --thinking 16 --limit {n}": 4,
     "games describe --model toy --limit {n}": 4,
     "games undercover --model toy --thinking 16 --evolve --limit {n}": 4,
@@ -97,6 +99,9 @@ def _write_keywords_and_answers(scratch: Path) -> None:
     words = draw.sample(sorted(set(knowledge.words.texts[is_written].tolist())), 5000)
     for size in (250, 2500):
         (scratch / f"{size}.txt").write_text("\n".join(words[:size]), encoding="utf-8")
+    for size in (10_000, 100_000):
+        pairs = (f"{draw.choice(words)} {draw.choice(words).split()[-1]}" for _ in range(size))
+        (scratch / f"{size}.list").write_text("\n".join(pairs), encoding="utf-8")
     for size in (500, 5000):
         rows = [
             [word, f"Does it go well with {draw.choice(words)}?", "no"] for word in words[:size]

@@ -10,7 +10,7 @@ import numpy as np
 
 from arena import Track, untracked
 from arena.models.cache import cache_file
-from keywords.base import CATEGORIES, FILES, FORMAT, UNKNOWN, KnowledgeBase, as_lines
+from keywords.base import CATEGORIES, FILES, FORMAT, UNKNOWN, KnowledgeBase, as_lines, logit
 from keywords.facts import FILE as FACTS
 from keywords.matching import key_of
 from keywords.words import Array
@@ -25,6 +25,9 @@ from knowledge.source import SOURCE, Source, SourceError, digest
 from knowledge.table import fit_table
 from knowledge.wordnet import WordNet, read_wordnet
 
+# The chances of a yes that a user's own no and yes stand for. Chosen.
+_OWN_LABELS = (0.05, 0.95)
+
 
 def build(
     out: Path,
@@ -34,7 +37,7 @@ def build(
     track: Track = untracked,
 ) -> None:
     """`own` is a user's folder, whose keywords, questions and labels join the project's."""
-    folders = [SOURCE, *([own] if own else [])]
+    folders = [SOURCE, own] if own else [SOURCE]
     wordnet, embed = read_wordnet(wordnet_folder), Embedder(cache_file("embeddings.npz"), track)
     say("Joining the keywords to WordNet")
     draft = read_draft(folders, wordnet, embed)
@@ -48,6 +51,10 @@ def build(
 
     say("Completing the table")
     table = fit_table(meanings, draft.labels, embed, track)
+    if own:
+        # The network knows little of a new question, and would talk a rare yes down to a no.
+        stated = draft.users_cells()
+        table.log_odds[stated] = logit(draft.labels.written[stated].clip(*_OWN_LABELS))
     is_thing = np.array([meaning.category == "things" for meaning in written[: draft.labelled]])
     labelled, extended = table.arrays(is_thing)
     labelled |= _questions(draft.source) | _context(meanings, wordnet)

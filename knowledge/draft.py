@@ -7,12 +7,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
+from keywords.words import Array
 from knowledge.embedding import Embedder
 from knowledge.label import add_model_labels
-from knowledge.labels import Labels, labels_of, rows_by_title
+from knowledge.labels import Labels, Written, labels_of, rows_by_title
 from knowledge.meanings import Meaning, lone_thing, written_meanings
 from knowledge.played import read_votes
-from knowledge.source import Source, read_source
+from knowledge.source import Source, is_users, read_source
 from knowledge.wordnet import WordNet
 
 # The played answers that make a listed keyword a labelled one: about half a game's. Chosen.
@@ -28,6 +31,14 @@ class Draft:
     """Of all those meanings."""
     labelled: int
     """How many have labels of their own."""
+
+    def users_cells(self) -> Array:
+        """[row, column]: whether a user's folder names it, by a keyword or a question of theirs."""
+        titles = {member.title for member in self.source.labelled if is_users(member)}
+        rows = np.array([meaning.title in titles for meaning in self.meanings])
+        columns = np.array(list(map(is_users, self.source.questions.values())))
+        cells: Array = (rows[:, None] | columns) & (self.labels.kinds == Written.NAMED)
+        return cells
 
 
 def read_draft(folders: Sequence[Path], wordnet: WordNet, embed: Embedder) -> Draft:

@@ -39,7 +39,8 @@ def refine(own: Path, settings: Settings, limit: int, passes: int, wordnet: Path
         say(f"Pages that wait for replies in {pages[0].parent}: {len(pages)}.")
         say("Paste each into a strong chat model, add its reply at the end, and run this again.")
     else:
-        say(f"Run this again for another pass, or: twentyq knowledge build {shlex.quote(str(own))}")
+        build = shlex.join(["twentyq", "knowledge", "build", *map(str, folders_with(own)[1:])])
+        say(f"Run this again for another pass, or: {build}")
 
 
 def _plan(own: Path, settings: Settings, limit: int, wordnet: Path | None) -> list[Path]:

@@ -195,7 +195,8 @@ def test_a_users_keywords_questions_and_labels_are_built_and_shipped(
         assert answer(AnswererView(yes, "", question), built)
         assert not answer(AnswererView(no, "", question), built)
 
-    assert max(built.chances("boom vang")[q] for q in ("Is it an animal?", "Is it a bird?")) < 0.9
+    person = built.chances("boom vang")["Is it a person or a character?"]
+    assert person < 0.1 < built.chances("boom vang")["Is it a mammal?"] < 0.8
     steps = []
     (own / "more.txt").write_text("zorbing ball")
     build(own / "built", own, tmp_path / "wordnet", track=lambda s, items: steps.append(s) or items)
