@@ -28,7 +28,7 @@ install: .venv/installed
 
 # Validates a real 4-bit archive on the competition's software, then runs the tests that need it.
 sandbox: install .sandbox/installed
-	$(BIN)/twentyq build --model $(SANDBOX_MODEL) --out dist/sandbox.tar.gz
+	$(BIN)/twentyq build --model $(SANDBOX_MODEL) --set weights.guesser=0.3 --out dist/sandbox.tar.gz
 	$(BIN)/twentyq validate dist/sandbox.tar.gz --python .sandbox/bin/python
 	$(BIN)/pytest -m sandbox
 

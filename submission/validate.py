@@ -10,7 +10,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -182,7 +182,9 @@ def _roles_of_the_model(folder: Path) -> set[str]:
         settings = load_settings(read_settings(folder / "agents" / SHIPPED.name))
     except SettingsError:
         return set(DEFAULT)
-    return {role for role in roles_of_the_model(settings) if not own_file(getattr(settings, role))}
+    # The manifest names a model, so settings that name none are a fault.
+    roles = roles_of_the_model(replace(settings, model="shipped"))
+    return {role for role in roles if not own_file(getattr(settings, role))}
 
 
 def _changes_since_build(folder: Path, manifest: dict[str, Any]) -> Iterator[str]:

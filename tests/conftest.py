@@ -64,7 +64,9 @@ def tiny_model(tmp_path_factory):
 def small_archive(tmp_path_factory):
     """A real 4-bit archive, built through the command."""
     out = tmp_path_factory.mktemp("built") / "submission.tar.gz"
-    result = run_twentyq("build", "--model", SMALL_MODEL, "--set", "thinking_time=1", "--out", out)
+    # So small a model earns no weight as a guesser, and would not be called.
+    options = ["--set", "thinking_time=1", "--set", "weights.guesser=0.3"]
+    result = run_twentyq("build", "--model", SMALL_MODEL, *options, "--out", out)
     assert result.returncode == 0, result.stderr
     return out
 

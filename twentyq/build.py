@@ -37,8 +37,7 @@ def command(
     settings = resolve(config, assignments, model, adapter, local=False)
     if out.is_dir() or not out.name.endswith((".tar.gz", ".tgz")):
         raise InputError(f"--out needs a file name that ends in .tar.gz, not {out}.")
-    # The first entry of an archive, which is stored as it is.
-    check_out_file(out, lambda start: b"agents/__init__.py\0" in start[:200], "an archive")
+    check_out_file(out, _is_ours, "an archive")
     out.parent.mkdir(parents=True, exist_ok=True)
 
     from arena.models.memory import KAGGLE, check_fit
@@ -60,3 +59,8 @@ def command(
         build(settings, TARGETS[target], out, merged, note, track)
     say(f"Wrote {out} ({out.stat().st_size / 1e6:,.0f} MB).")
     say(f"Check it: twentyq validate {shlex.quote(str(out))}")
+
+
+def _is_ours(start: bytes) -> bool:
+    """An archive is stored as it is, so this entry's name shows, at most a licence from the top."""
+    return b"agents/__init__.py\0" in start

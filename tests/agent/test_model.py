@@ -111,7 +111,7 @@ def test_bitsandbytes_and_the_dequantizer_agree(tiny_model, family, tmp_path):
     folder = tmp_path / "model"
     write_model(find_model(family) if family == SMALL_MODEL else tiny_model(family), folder)
     packed, unpacked = load_model(str(folder), keep_packed=True), load_model(str(folder))
-    layer = packed.network.get_decoder().layers[0].mlp.up_proj
+    layer = next(packed.network.get_decoder().layers[0].mlp.children())
     assert isinstance(layer, bitsandbytes.nn.Linear4bit)
     assert layer.weight.dtype == torch.uint8
     assert packed.network.dtype == unpacked.network.dtype == torch.float32

@@ -23,7 +23,7 @@ from arena.profiles.pooling import pooled
 from arena.profiles.trials import Trials
 from arena.runs.records import read_records, recording
 
-OPENING = "Is it a man-made object?"
+OPENING = "Does it contain any metal?"
 SMALL_T5 = "google/flan-t5-small"
 SMALL = ("--limit", 5, "--pairs", 3)
 

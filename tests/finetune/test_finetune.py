@@ -184,7 +184,7 @@ def test_what_cannot_fit_is_refused_with_what_would():
     for preset in PRESETS.values():
         assert memory.check_fit(preset.hub_name, "training", memory.KAGGLE) < 15e9
     small_card = memory.Machine("the card", 6e9, (7, 5))
-    with pytest.raises(InputError, match=r"9\.3 GB for training.*would fit: llama-3\.2-3b, Hug"):
+    with pytest.raises(InputError, match=r"9\.3 GB for training.*would fit: llama-3\.2-3b, smol"):
         memory.check_fit(PRESETS["llama-3.1-8b"].hub_name, "training", small_card)
 
 

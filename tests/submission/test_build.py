@@ -20,7 +20,8 @@ from submission.targets import CURRENT, SANDBOX
 
 
 def test_a_second_build_has_the_same_bytes(small_archive, settings, tmp_path):
-    build(replace(settings, model=SMALL_MODEL, thinking_time=1.0), SANDBOX, tmp_path / "b.tar.gz")
+    changes = {"thinking_time": 1.0, "weights": settings.weights | {"guesser": 0.3}}
+    build(replace(settings, model=SMALL_MODEL, **changes), SANDBOX, tmp_path / "b.tar.gz")
     assert (tmp_path / "b.tar.gz").read_bytes() == small_archive.read_bytes()
 
 
