@@ -47,7 +47,8 @@ _RANGES = {
     "weights.bias": (-20, 20),
 }
 _KEYS = (*_PATHS, "keywords", *BUILT_IN, *_CHOICES, *_RANGES)
-# For a model that has not been calibrated. docs/results.md tries them on a strong one and a weak.
+# For a model that has not been calibrated. Chosen; docs/results.md tries them on a strong model and
+# a weak one, and `twentyq calibrate` fits a model's own.
 _DEFAULT_WEIGHTS = {"answerer": 0.6, "bias": 0.0, "close": 0.8, "loose": 0.8, "guesser": 0.3}
 
 

@@ -17,8 +17,11 @@ from finetune.lessons import Lesson, answering, from_dialogue, is_held_out
 from keywords.base import load_knowledge
 from prompts import Prompts
 
+# These are all chosen. The lessons are about so many of the likeliest keywords.
 _KEYWORDS = 4000
+# A keyword gets as many yeses as noes of each sort, up to this number.
 _PER_SIDE = 3
+# A cell whose chance of a yes is between these is not taught.
 _CLEAR_YES, _CLEAR_NO = 0.8, 0.1
 
 

@@ -20,6 +20,7 @@ from agents.model.loading import linear_layers, load_model
 from agents.model.tree import tree_inputs
 from finetune.packing import Row
 
+# Chosen.
 ROWS_A_STEP = 2
 RESULT = "trained"
 LOSSES = "losses.json"

@@ -42,8 +42,11 @@ from prompts import Prompts
 SUMMARY, CURVE = "tuning.json", "loss.png"
 INDEPENDENT = "games"
 """The score on questions as bots ask them, which were answered without sight of the table."""
+# These are all chosen. Each score before and after is on at most so many answers.
 _SCORED = 400
+# Of the rows that are not the user's own: those that teach the guesser's part.
 _DIALOGUE_SHARE = 0.15
+# The user's examples fill at most this share of the rows, and each is seen at most so often.
 _MOST_OF_OWN, _MOST_REPEATS = 0.5, 3
 
 

@@ -19,6 +19,7 @@ from keywords.base import load_knowledge
 from keywords.matching import plain
 
 TURNS = 20
+# The Entity-Deduction Arena's score: a win is worth 1, less this much for each turn after these.
 _FREE_TURNS, _COST_OF_A_TURN = 5, 0.02
 _ANSWERS = ("yes", "no", "maybe")
 _QUESTION_TOKENS, _ATTEMPTS = 200, 3

@@ -22,6 +22,7 @@ CATEGORIES = ("things", "places", "people")
 LOGIT_STEP = 0.5
 # The meaning of a word that says nothing: each question's overall share of yes.
 UNKNOWN = 0
+# A labelled word with this many kinds below it is a class, not one thing. Chosen.
 _FEW_KINDS = 25
 # The log of how much commoner things are than places, in the default keyword_mix.
 _THINGS_FIRST = 2.7

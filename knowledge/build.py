@@ -21,7 +21,7 @@ from knowledge.embedding import Embedder
 from knowledge.evidence import answerer_arrays, index_of_questions
 from knowledge.meanings import Meaning, wordnet_meanings
 from knowledge.prior import COMPOUND_SHARE, Form, weighted_forms
-from knowledge.source import SOURCE, Source, SourceError, digest
+from knowledge.source import Source, SourceError, digest, folders_with
 from knowledge.table import fit_table
 from knowledge.wordnet import WordNet, read_wordnet
 
@@ -37,7 +37,7 @@ def build(
     track: Track = untracked,
 ) -> None:
     """`own` is a user's folder, whose keywords, questions and labels join the project's."""
-    folders = [SOURCE, own] if own else [SOURCE]
+    folders = folders_with(own)
     wordnet, embed = read_wordnet(wordnet_folder), Embedder(cache_file("embeddings.npz"), track)
     say("Joining the keywords to WordNet")
     draft = read_draft(folders, wordnet, embed)

@@ -15,9 +15,11 @@ from keywords.words import Array
 from knowledge.embedding import Embedder
 from knowledge.prior import Form
 
+# These are all chosen. The commonest first and last words, and the size of their fitted vectors.
 _MODIFIERS, _HEADS, _RANK = 12000, 3000, 48
 # A word that stands alone may still enter a compound, though less readily.
 _ALONE = 0.12
+# What a first word carries over is fitted on the compounds among so many of the likeliest things.
 _EXAMPLES = 20_000
 
 

@@ -13,6 +13,7 @@ from keywords.encoder import Encoder, unit
 from keywords.words import Array
 from knowledge.embedding import Embedder
 
+# Chosen, to keep the encoder's file small and its fit quick.
 DIMENSIONS, _STEPS, _BATCH = 128, 600, 2048
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from knowledge.source import NO, YES, Source
 
+# The least familiarity, from 1 to 5, of a thing that is worth a question of its own. Chosen.
 _LIKELY = 3
 
 

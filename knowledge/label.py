@@ -10,7 +10,7 @@ from agents.model import NO_HURRY, LanguageModel
 from arena import Track, untracked
 from arena.runs.records import Record, read_records, recording
 from knowledge.meanings import Meaning
-from knowledge.source import NO, SOURCE, Source, is_users, read_source
+from knowledge.source import NO, Source, folders_with, is_users, read_source
 from prompts import Prompts
 
 _FOLDER = "labels"
@@ -25,7 +25,7 @@ def cells_to_label(own: Path, limit: int, everything: bool) -> list[Cell]:
 
     With `everything`, the likeliest others get every question too.
     """
-    source = read_source([SOURCE, own])
+    source = read_source(folders_with(own))
     weights: dict[str, float] = {}
     theirs: dict[str, None] = {}
     for member in source.labelled + source.listed:

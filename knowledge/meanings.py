@@ -15,9 +15,11 @@ from knowledge.wordnet import CONCRETE, LOCATION, PERSON, Synset, WordNet
 
 MAX_LENGTH = 36
 _PLAIN_NAME = re.compile(r"[a-z][a-z '-]{2,29}")
+# WordNet's lexicographer files.
 _ARTIFACT, _FOOD, _OBJECT = 6, 13, 17
-# What one mention adds to a name's weight.
+# What one mention adds to a name's weight, by its familiarity. Chosen.
 _FAMILIARITY = {1: 0.35, 2: 1.0, 3: 2.8, 4: 5.0, 5: 6.0}
+# The multiples of that for a mention with labels, and for a synonym. Chosen.
 _LABELLED, _SYNONYM = 1.3, 0.6
 # A plain word with so many kinds counts as one mention, for specialists or a little more. Chosen.
 _FEW_KINDS, _MANY_KINDS = 3, 12

@@ -13,14 +13,18 @@ from wordfreq import zipf_frequency
 from keywords.base import sigmoid
 from keywords.words import Array
 from knowledge.meanings import MAX_LENGTH, Meaning
-from knowledge.probe import fit_probe
+from knowledge.probe import fitted_log_odds
 
-# Each category's share for (written words, WordNet's); things leave the rest to compounds.
+# These are all chosen; `twentyq knowledge coverage` shows what a change costs in bits. Each
+# category's share for (written words, WordNet's); things leave the rest to compounds.
 _SHARES = {"things": (0.83, 0.06), "places": (0.9, 0.1), "people": (0.85, 0.15)}
 COMPOUND_SHARE = 1 - sum(_SHARES["things"])
+# The weights of a name's other number, and of its two words run together, beside its own.
 _PLURAL, _RESPACED = 0.1, 0.02
 # A keyword list has each thing once, however often people think of it.
 FLATTENING = 0.8
+# So that a word of WordNet's that is like no written one can still be found.
+_LEAST_LIKENESS = 0.003
 
 
 class Form(NamedTuple):
@@ -34,8 +38,7 @@ def weighted_forms(meanings: list[Meaning], vectors: Array) -> list[Form]:
     """A form's meaning counts from 1, after UNKNOWN."""
     is_written = np.array([any(meaning.weights.values()) for meaning in meanings])
     # The written words are the ones that people pick, so their neighbours are likelier too.
-    probe = fit_probe(vectors, is_written[:, None], rank=4, effort=0.1)
-    likeness = sigmoid(probe.log_odds(vectors)[:, 0]) + 0.003
+    likeness = sigmoid(fitted_log_odds(vectors, is_written)) + _LEAST_LIKENESS
     pools: dict[tuple[str, bool], dict[tuple[str, int], float]] = defaultdict(
         lambda: defaultdict(float)
     )

@@ -1,60 +1,42 @@
-"""Predicts a property of words from their embeddings, through a small network."""
+"""Predicts a yes-or-no property of words from their embeddings, through a small network."""
 
 from __future__ import annotations
-
-from dataclasses import dataclass
 
 import torch
 from torch import nn
 
 from keywords.words import Array
 
-_RANK, _STEPS = 64, 6000
+# Chosen.
+_WIDTH, _RANK, _STEPS, _BATCH = 512, 4, 600, 128
 
 
-@dataclass(frozen=True)
-class Probe:
-    """Log-odds are `factors(vectors) @ loadings + bias`, so a word costs only its factors."""
-
-    network: nn.Sequential
-    loadings: Array
-    bias: Array
-
-    @torch.inference_mode()
-    def factors(self, vectors: Array) -> Array:
-        result: Array = self.network(torch.from_numpy(vectors)).numpy()
-        return result
-
-    def log_odds(self, vectors: Array) -> Array:
-        result: Array = self.factors(vectors) @ self.loadings + self.bias
-        return result
-
-
-def fit_probe(vectors: Array, labels: Array, rank: int = _RANK, effort: float = 1) -> Probe:
-    """A label may be NaN, for unknown."""
-    steps = int(_STEPS * effort)
+def fitted_log_odds(vectors: Array, labels: Array) -> Array:
+    """For the words that it is fitted on. Dropout keeps it from learning their labels by heart."""
     torch.manual_seed(0)
     body = nn.Sequential(
         nn.LayerNorm(vectors.shape[1]),
         nn.Dropout(0.2),
-        nn.Linear(vectors.shape[1], 512),
+        nn.Linear(vectors.shape[1], _WIDTH),
         nn.GELU(),
         nn.Dropout(0.4),
-        nn.Linear(512, rank),
+        nn.Linear(_WIDTH, _RANK),
     )
-    head = nn.Linear(rank, labels.shape[1])
-    inputs, targets = torch.from_numpy(vectors), torch.from_numpy(labels).float()
-    head.bias.data = targets.nanmean(dim=0).logit(eps=1e-4)
-    known, targets = targets.isfinite().float(), targets.nan_to_num()
-    optimizer = torch.optim.AdamW([*body.parameters(), *head.parameters()], weight_decay=0.1)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 3e-3, total_steps=steps)
-    for _ in range(steps):
-        batch = torch.randint(len(inputs), (128,))
+    head = nn.Linear(_RANK, 1)
+    network = nn.Sequential(body, head)
+    inputs, targets = torch.from_numpy(vectors), torch.from_numpy(labels).float()[:, None]
+    head.bias.data = targets.mean(dim=0).logit(eps=1e-4)
+    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 3e-3, total_steps=_STEPS)
+    for _ in range(_STEPS):
+        batch = torch.randint(len(inputs), (_BATCH,))
         optimizer.zero_grad()
         loss = nn.functional.binary_cross_entropy_with_logits(
-            head(body(inputs[batch])), targets[batch], known[batch]
+            network(inputs[batch]), targets[batch]
         )
         loss.backward()  # type: ignore[no-untyped-call]
         optimizer.step()
         schedule.step()
-    return Probe(body.eval(), head.weight.detach().numpy().T, head.bias.detach().numpy())
+    with torch.inference_mode():
+        log_odds: Array = network.eval()(inputs)[:, 0].numpy()
+    return log_odds

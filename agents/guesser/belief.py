@@ -19,8 +19,11 @@ from agents.settings import Settings
 from keywords.base import UNKNOWN, KnowledgeBase
 from keywords.words import Array, Words
 
+# At most so many stems are spelt out into their compounds, each holding this much of the belief.
+# Chosen, for speed.
 _STEMS_OPENED, _STEM_THRESHOLD = 6, 0.01
-# The share of compounds that end in one common last word. The 100 commonest hold 20% of the prior.
+# The share of compounds that end in one common last word. Measured: the 100 commonest hold 20% of
+# the prior.
 _LAST_WORD_SHARE = 0.002
 
 

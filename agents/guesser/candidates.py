@@ -26,6 +26,7 @@ from agents.rules import Round
 from keywords.matching import accepted_keys
 from keywords.words import Array, Words, largest
 
+# Questions are valued on a sample of about so many words. Chosen, for speed.
 _SHORTLIST = 2000
 # So many words at a time stay in the processor's cache.
 _BLOCK = 4096

@@ -12,6 +12,7 @@ from keywords.base import KnowledgeBase
 from keywords.encoder import Encoder, unit
 from keywords.words import Array
 
+# The part of two questions' similarity that comes from having the same role. Chosen.
 _ROLE_SHARE = 0.12
 
 

@@ -11,10 +11,11 @@ from keywords.base import UNKNOWN, KnowledgeBase
 from keywords.facts import Entry, Facts, name_key, stems
 from keywords.words import Array, largest
 
-# How far a word that is not listed is taken to be like the nearest one that is.
+# How far a word that is not listed is taken to be like the nearest one that is. Chosen.
 LIKENESS = 0.8
 # The entries most like its own, in a narrow circle and a wide one. Chosen.
 _KIN = (8, 60)
+# Of a keyword's kinds, and of its spellings. Chosen, to keep the time small.
 _MOST_NAMES = 12
 
 

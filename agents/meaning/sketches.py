@@ -12,8 +12,12 @@ from keywords.base import KnowledgeBase
 from keywords.encoder import unit
 from keywords.words import Array, largest
 
+# These are all chosen. The network that weighs their result is fitted by `knowledge build`. First,
+# how many sketches are consulted.
 _NEAREST = 12
+# How fast a label's bearing falls with distance, and the variance of a label's own error.
 _QUESTION_DECAY, _KEYWORD_DECAY, _NOISE = 3.0, 1.0, 0.15
+# The part of two keywords' likeness that comes from their answers. Their vectors give the rest.
 _ANSWERS_SHARE = 0.6
 
 

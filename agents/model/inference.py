@@ -23,7 +23,9 @@ MAX_PROMPT_TOKENS = 2048
 # Only the other games send whole chats, and they do not run in the sandbox.
 _MAX_CHAT_TOKENS = 6144
 # Beyond what all the rows share. In a larger tree, attention costs more than the sharing saves.
+# Chosen; `benchmarks/speed.py judging` times them.
 _GPU_BATCH_TOKENS, _CPU_BATCH_TOKENS = 1024, 256
+# The prompts that are read between two looks at the clock. Chosen.
 _MOST_BETWEEN_CHECKS = 256
 
 Layers = list[tuple[torch.Tensor, torch.Tensor]]

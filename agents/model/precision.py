@@ -9,7 +9,7 @@ from pathlib import Path
 from agents.model.families import family_of
 
 T4 = (7, 5)
-# Narrower layers spend their time outside the matrix products.
+# Narrower layers spend their time outside the matrix products. Chosen.
 _WIDE = 512
 
 

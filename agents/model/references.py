@@ -16,7 +16,8 @@ _PROMPTS = (
     "Is a teapot a container? Answer yes or no.",
     " ".join(f"Drawer {n} holds {n * 7 % 23} spoons." for n in range(1, 17)) + " And drawer 2?",
 )
-# As a share of the logits' standard deviation.
+# As a share of the logits' standard deviation. Chosen, well above the 2% that was measured between
+# float16 on a GPU and float32 on a CPU.
 _TOLERANCE = 0.15
 
 

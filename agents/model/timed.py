@@ -8,7 +8,9 @@ from typing import Any
 
 from agents.model import Backend, ModelError, Prompt, Writing
 
+# Of a move's limit. Chosen, to leave time for a fallback.
 _USABLE_SHARE = 0.85
+# The seconds of overage that are never spent on the model. Chosen: one whole move.
 _OVERAGE_RESERVE = 60.0
 
 

@@ -22,6 +22,7 @@ from agents.reading.vocabulary import AUXILIARIES, word_set
 _TURNS = word_set("that which whose with and but or starting beginning ending containing spelled")
 # A lead that opens with one of these changes what is asked: "When ripe, is it red?".
 _CONDITIONS = ("when ", "if you drop", "if i drop", "once ", "compared ", "while ")
+# Chosen, to keep the time small.
 _MOST_WORDS = 40
 
 

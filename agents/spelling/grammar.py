@@ -22,6 +22,7 @@ from agents.spelling.predicates import (
     StartsWith,
 )
 from agents.spelling.readings import parse_clause
+from agents.spelling.rewrite import Rewrite, rewritten
 from agents.spelling.tokens import tokenize
 
 _STANDARD = re.compile(
@@ -33,19 +34,29 @@ _HANDSHAKE = re.compile(
     r"(is (it|this|the keyword)|are you) \W?agent (alpha|llama|meta)\W*"
     r"|are (we|you) playing (20|twenty) questions"
 )
-# What a question adds about how to count.
-_ASIDES = re.compile(
-    r"\b(like|such as|for example|e\.g\.),? ['\"].*|,? \(?i\.e\..*|\band/(?=or\b)"
-    r"|\(?\b(not )?(counting|starting from|ignoring|excluding|including) (from )?"
-    r"(repeat\w*|duplicates|spaces|y|1|one|both( ends)?)\b\)?|\(\w+ letter is \w+ 1\)"
-)
-_CHAIN = re.compile(r"""(["'][^"']*["']) ?<(=?) ?(?:the )?(?:key)?word ?(<=? ?["'])""")
-# The "and" that "a five-letter word starting with c" leaves out.
-_SILENT_AND = re.compile(
-    r"(\w[- ]letters?(?: long| word)|\d letters|(?:single|one|two)[- ]word(?: \w+)??),? "
-    r"(?:that |which )?"
-    r"(?=(?:start|begin|end|contain)\w* |with (?!no spaces))"
-)
+# These come before the question is split into clauses.
+REWRITES = [
+    Rewrite(
+        r"""(["'][^"']*["']) ?<(=?) ?(?:the )?(?:key)?word ?(<=? ?["'])""",
+        r"it >\2 \1 and is it \3",
+        "is 'cat' < keyword < 'dog' => is it > 'cat' and is it < 'dog'",
+    ),
+    Rewrite(
+        r"(\w[- ]letters?(?: long| word)|\d letters|(?:single|one|two)[- ]word(?: \w+)??),? "
+        r"(?:that |which )?"
+        r"(?=(?:start|begin|end|contain)\w* |with (?!no spaces))",
+        r"\1 and does it ",
+        "a five-letter word starting with c => a five-letter word and does it starting with c",
+    ),
+    # What a question adds about how to count.
+    Rewrite(
+        r"\b(like|such as|for example|e\.g\.),? ['\"].*|,? \(?i\.e\..*|\band/(?=or\b)"
+        r"|\(?\b(not )?(counting|starting from|ignoring|excluding|including) (from )?"
+        r"(repeat\w*|duplicates|spaces|y|1|one|both( ends)?)\b\)?|\(\w+ letter is \w+ 1\)",
+        "",
+        "does it have 9 letters (not counting spaces) => does it have 9 letters",
+    ),
+]
 _LIST_OPENING = re.compile(
     r"[:?]|\b(?:potential keywords|one of|any of|none of|among|out of|the words)\b|[\[({]| - "
 )
@@ -63,7 +74,7 @@ _VERBS = re.compile(r"\b(?:contain|include|have|start|begin|end|alphabet|diction
 _PREMISES = word_set("since because as given now knowing")
 _BACK_REFERENCES = word_set("them those these mine following group set list range")
 _POINTING = ("that letter", "that word", "that one", "before it", "after it", "precede it", "on it")
-# Up to so many bare words may be kinds, not candidates: "Is it one of these: tool, toy?".
+# Up to so many bare words may be kinds, not candidates: "Is it one of these: tool, toy?". Chosen.
 _FEW_KINDS = 5
 _OF_MEANING_TOO = word_set("has not meaning before after more fewer contain")
 _OF_CANDIDATES = ("word", "candidate", "list", "guess", "option", "set")
@@ -115,8 +126,7 @@ def _of_standard(match: re.Match[str]) -> Predicate:
 
 
 def _normal(text: str) -> str:
-    text = _SILENT_AND.sub(r"\1 and does it ", _CHAIN.sub(r"it >\2 \1 and is it \3", text.lower()))
-    return " ".join(_ASIDES.sub("", text).split())
+    return " ".join(rewritten(text.lower(), REWRITES).split())
 
 
 def _with_context(asked: Undressed) -> Iterator[str]:

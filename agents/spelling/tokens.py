@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from agents.reading.dressing import take_quotes
 from agents.reading.vocabulary import NUMBERS
-from agents.spelling.phrases import in_plain_cues
+from agents.spelling.phrases import REWRITES
+from agents.spelling.rewrite import Rewrite, rewritten
 
 _TOKEN = re.compile(r"'_'|-?\w+(?:['-]\w\w+)*|[-<>]")
 
@@ -82,7 +83,6 @@ _CUE_WORDS = {
 _CUES = {word: cue for cue, words in _CUE_WORDS.items() for word in words.split()}
 _OFTEN_MISSPELT = ("alphabetical", "alphabetically", "lexicographically", "consonant")
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
-_END_OF_ALPHABET = re.compile(r"\b(first|last) (\w+) letters (of|in) the (english )?alphabet")
 
 
 class Token(NamedTuple):
@@ -94,8 +94,7 @@ class Token(NamedTuple):
 
 def tokenize(text: str) -> list[Token]:
     text, literals = take_quotes(text)
-    text = _END_OF_ALPHABET.sub(_as_range, text)
-    text = in_plain_cues(text)
+    text = rewritten(END_OF_ALPHABET(text), REWRITES)
     is_about_the_name = bool(re.search(r"word|name|spel|contain", text))
     tokens: list[Token] = []
     for word in _TOKEN.findall(text):
@@ -117,6 +116,13 @@ def _as_range(match: re.Match[str]) -> str:
         : _classify(match[2], "", False).value
     ]
     return " ".join(f"{letter}," for letter in letters)
+
+
+END_OF_ALPHABET = Rewrite(
+    r"\b(first|last) (\w+) letters (of|in) the (english )?alphabet",
+    _as_range,
+    "is it among the first three letters of the alphabet => is it among the a, b, c,",
+)
 
 
 def _classify(word: str, previous: str, is_about_the_name: bool) -> Token:

@@ -28,6 +28,7 @@ from keywords.facts import FILE as FACTS
 from keywords.words import Array
 from prompts import Prompts
 
+# The largest weight that the settings accept.
 _MOST = 5.0
 # The knowledge base's log-odds are already calibrated, so their weights are expected to be within
 # about a quarter of 1. Chosen.

@@ -18,7 +18,8 @@ from arena.models.presets import PRESETS
 RANK, ROW_TOKENS = 16, 512
 # Four bits, and a float32 scale for each block of 64.
 _PACKED_BYTES = 0.5 + 4 / 64
-# The libraries, or the CUDA context, and the allocator's slack.
+# The libraries, or the CUDA context, and the allocator's slack. Chosen; `twentyq gpu-check`
+# measures the real peak.
 _OVERHEAD = 1e9
 # Of Gemma 3's vision tower.
 _VISION_WEIGHTS = 0.42e9

@@ -9,6 +9,7 @@ from games.hidden.rules import MAJORITY, MINORITY, View
 from games.hidden.speech import Speaker
 
 _MOST_WORDS = 15
+# A player changes its view of another only when it is this sure. Chosen.
 _SURE = 0.6
 
 

@@ -10,6 +10,7 @@ from games.hidden.rules import View
 from games.hidden.speech import Speaker
 
 FEATURES = ("behaviour", "state", "structure", "function", "property")
+# CoMet's weights by rank, and its threshold for taking the speaker to share one's word.
 FEATURE_WEIGHTS, READING_WEIGHTS = (1, 0.85, 0.7, 0.55, 0.4), (1, 0.8, 0.6)
 THRESHOLD = 0.5
 _PHRASE_WORDS = 15

@@ -20,6 +20,7 @@ from games.roleplay.results import Judged
 
 PEOPLE, _ALL_JUDGES = "people", "the judges' mean"
 _NAMES = ("player", "character", "situation")
+# Two raters are compared only if they share so many conversations. Chosen.
 _FEWEST = 3
 
 Scene = tuple[str, ...]

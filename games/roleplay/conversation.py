@@ -17,6 +17,7 @@ from games.voice import Voice
 
 _ATTEMPTS = 2
 _JUDGES_TOKENS_A_TURN = 1024
+# PingPong's.
 _TEMPERATURES = {"player": 0.6, "interrogator": 0.8, "judge": 0.1}
 
 

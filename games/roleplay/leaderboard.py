@@ -17,6 +17,8 @@ from games.roleplay.results import OTHER_TURNS, Judged
 PUBLISHED_WEIGHTS = (0.333, 0.333, 0.333)
 # Ours is fixed, so that adding a model moves no other's score.
 REFERENCE_LENGTH = 500
+# PingPong's: the most that length can cost, the gap within which models share a rank, and the size
+# of the bootstrap.
 _PENALTY, _SAME_RANK, _RESAMPLES = 0.07, 0.06, 1000
 
 Conversations = dict[str, dict[str, Judged]]

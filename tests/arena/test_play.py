@@ -115,6 +115,7 @@ def test_slow_moves_drain_the_overage(tmp_path):
 
 def test_play_shows_both_kinds_of_partner_with_a_real_model(tmp_path):
     options = f"--keyword giraffe --seed 1 --model {SMALL_MODEL} --set thinking_time=0.3"
+    options += " --set weights.answerer=0.6 --set weights.guesser=0.3"
     result = run_twentyq("play", *options.split(), "--out", "game.json", cwd=tmp_path)
     assert result.returncode == 0, result.stderr
     assert "in alphabetical order?" in result.stdout

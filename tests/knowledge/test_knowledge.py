@@ -172,8 +172,8 @@ def test_a_users_keywords_questions_and_labels_are_built_and_shipped(
         tmp_path / "own",
         {"words.txt": "Blorp Horn\ncafé owl\nboom vang", "questions.txt": questions},
     )
-    monkeypatch.setattr("knowledge.build.SOURCE", base)
-    monkeypatch.setattr("knowledge.probe._STEPS", 50)
+    monkeypatch.setattr("knowledge.source.SOURCE", base)
+    monkeypatch.setattr("knowledge.probe._STEPS", 5)
     monkeypatch.setattr("knowledge.completion._STEPS", 150)
     monkeypatch.setattr("knowledge.distil._STEPS", 5)
     with pytest.raises(SourceError, match="Nothing answers the question does-it-glow"):
