@@ -1,15 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 SANDBOX_MODEL ?= HuggingFaceTB/SmolLM2-135M-Instruct
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 
-.PHONY: play test lint install sandbox hosts
+.PHONY: play quick test lint install sandbox hosts
 
 play: install
 	$(BIN)/twentyq play $(ARGS)
 
+quick: install
+	$(PYTEST) -m 'not slow and not sandbox and not hosts' --ignore tests/finetune $(ARGS)
+
 test: install
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder $(ARGS)
+	$(PYTEST) $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -6,6 +6,8 @@ from tiny_models import make_tiny_model
 from agents.settings import load_settings
 from keywords.base import load_knowledge
 
+MODEL_FIXTURES = {"small_model", "small_archive", "tiny_model"}
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
@@ -17,6 +19,8 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: group(item) not in ("archive", "test_notebooks"))
     for item in items:
         item.add_marker(pytest.mark.xdist_group(group(item)))
+        if MODEL_FIXTURES & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -61,11 +61,12 @@ def test_questions_that_are_easily_misread(knowledge):
     ] == []
 
 
+@pytest.mark.slow
 def test_a_floor_on_games_that_were_not_fitted_on(knowledge):
     rows = [example for game in read_calibration_games() for example in game]
     right = [answer(AnswererView(k, "", question), knowledge) == yes for k, question, yes in rows]
     for side in (True, False):
-        assert mean(r for r, row in zip(right, rows, strict=True) if row.yes == side) > 0.87
+        assert mean(r for r, row in zip(right, rows, strict=True) if row.yes == side) > 0.91
 
 
 class Saying:

@@ -60,8 +60,9 @@ def test_finds_listed_words_in_any_form(guesser, knowledge, keyword):
 def test_finds_a_compound_that_nobody_listed(guesser, knowledge):
     keywords = ["kayak rack", "candle box", "piano cover", "banana sauce", "llama food"]
     unlisted = [keyword for keyword in keywords if knowledge.find(keyword) is None]
-    won = [is_match(play(guesser, k, truthful(knowledge, k)).guesses[-1], k) for k in unlisted]
-    assert sum(won) >= 2
+    assert len(unlisted) >= 3
+    for keyword in unlisted:
+        assert is_match(play(guesser, keyword, truthful(knowledge, keyword)).guesses[-1], keyword)
 
 
 def test_recovers_from_a_wrong_answer(guesser, knowledge):
@@ -70,7 +71,7 @@ def test_recovers_from_a_wrong_answer(guesser, knowledge):
         honest = truthful(knowledge, keyword)
         view = play(guesser, keyword, lambda q, number, h=honest: h(q, number) != (number == 6))
         won += is_match(view.guesses[-1], keyword)
-    assert won >= 3
+    assert won >= 5
 
 
 def test_turns_to_meaning_when_the_handshake_is_declined(guesser, knowledge):

@@ -161,6 +161,7 @@ def test_quantities(text, expected):
     assert (count_in(text) or comparison_in(text)) == expected
 
 
+@pytest.mark.slow
 def test_any_text_is_answered(knowledge):
     draw = random.Random(0)
     pieces = """is it a an the that not no non- and or but neither nor without with like such as , :

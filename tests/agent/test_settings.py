@@ -68,6 +68,7 @@ def test_a_template_can_be_replaced_and_is_checked(tmp_path):
         Prompts(str(tmp_path / "missing")).check()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -54,6 +54,7 @@ def test_a_strategy_and_its_helpers_play_and_are_part_of_the_run(tmp_path):
         api.evaluate(["kettle"], mine, out=tmp_path / "run")
 
 
+@pytest.mark.slow
 def test_it_plays_in_a_league_and_an_episode_and_ships_with_a_list(tmp_path):
     write_guesser(tmp_path)
     (tmp_path / "words.csv").write_text("keyword\nBoom Vang\nkettle")
@@ -118,6 +119,7 @@ def test_whatever_it_does_in_a_game_the_move_is_legal(settings, tmp_path, fault,
     assert time.time() - started < 25
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "shown"), [("measure", "kettle in round"), ("belief", "A heron is a bird: 9")]
 )
@@ -127,6 +129,7 @@ def test_the_examples_run(name, shown, tmp_path, monkeypatch, capsys):
     assert shown in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_a_list_of_150_is_searched_quickly_and_other_words_are_still_found():
     draw = Random(0)
     words = ["".join(draw.choices("abcdefghijklmnopqrstuvwxyz", k=8)) for _ in range(150)]

@@ -1,4 +1,4 @@
-"""Seeded games with each simulated partner. Each floor is a few games under what is measured."""
+"""Seeded games with each simulated partner. Each floor is within three games of the score."""
 
 from functools import cache
 
@@ -17,18 +17,18 @@ from arena.seats.simulated import SIMULATED
 
 # Partner: (games, solved, mean reward).
 FLOORS = {
-    "field": (20, 0.55, 6.2),
-    "speller": (20, 0.95, 10.8),
-    "alpha-model": (20, 0.95, 10.8),
-    "alpha-no": (20, 0.95, 10.8),
-    "alpha-yes": (20, 0.95, 10.8),
-    "leans-yes": (40, 0.42, 3.2),
-    "leans-no": (40, 0.55, 4.0),
-    "yes-friend": (40, 0.15, 1.0),
-    "mixed": (20, 0.5, 5.2),
-    "exact": (20, 0.95, 10.8),
-    "shaky": (20, 0.8, 7.3),
-    "plain": (20, 0.25, 2.2),
+    "field": (20, 0.6, 6.3),
+    "speller": (20, 1.0, 11.3),
+    "alpha-model": (20, 1.0, 11.3),
+    "alpha-no": (20, 1.0, 11.3),
+    "alpha-yes": (20, 1.0, 11.3),
+    "leans-yes": (40, 0.52, 3.8),
+    "leans-no": (40, 0.52, 3.7),
+    "yes-friend": (40, 0.27, 1.3),
+    "mixed": (20, 0.5, 5.5),
+    "exact": (20, 1.0, 11.3),
+    "shaky": (20, 0.85, 8.4),
+    "plain": (20, 0.3, 2.3),
 }
 
 
@@ -56,6 +56,7 @@ def test_every_partner_that_can_be_beaten_has_a_floor():
     assert SIMULATED.keys() - FLOORS.keys() == {"stuck", "false-friend"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("partner", FLOORS)
 def test_strength_with(guesser, partner):
     games, least_solved, least_reward = FLOORS[partner]

@@ -4,6 +4,7 @@ import re
 import shutil
 from dataclasses import replace
 
+import pytest
 from helpers import read_archive, run_twentyq
 
 from agents.counsel import answer_prompt
@@ -28,6 +29,7 @@ class Oracle:
         return [[0.99, 0.01] if yes else [0.6, 0.4] for yes in says]
 
 
+@pytest.mark.slow
 def test_a_strong_model_leads_and_a_useless_one_gets_no_say(settings):
     strong, useless = (measure(Oracle(chance), settings) for chance in (0.97, 0.5))
     assert strong["accuracy"]["together"] > 0.97 > strong["accuracy"]["knowledge"]
@@ -36,6 +38,7 @@ def test_a_strong_model_leads_and_a_useless_one_gets_no_say(settings):
     assert useless["weights"] == NO_SAY
 
 
+@pytest.mark.slow
 def test_weights_go_stale_with_the_model_or_the_prompt(settings, tmp_path):
     (tmp_path / "model").mkdir()
     (tmp_path / "model" / "weights").write_text("one")

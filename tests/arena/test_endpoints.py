@@ -60,6 +60,7 @@ def test_keys_go_only_where_they_are_meant_to_and_never_into_messages(server, mo
         assert KEY not in str(refusal.value)
 
 
+@pytest.mark.slow
 def test_an_endpoint_is_the_model_or_the_partner(server, tmp_path):
     name, options = f"{server.url}#m#MY_KEY", {"env": os.environ | {"MY_KEY": KEY}}
     arguments = ["eval", "--limit", 1, "--json", "--out", tmp_path, "--partner", name]
@@ -73,6 +74,7 @@ def test_an_endpoint_is_the_model_or_the_partner(server, tmp_path):
     assert any("Keyword: kettle" in str(request["messages"]) for request in server.requests)
 
 
+@pytest.mark.slow
 def test_an_endpoint_labels_a_users_question(server, tmp_path):
     (tmp_path / "questions.txt").write_text("Is it from science fiction?")
     name = f"{server.url}#m"
@@ -97,6 +99,7 @@ def test_an_unreachable_endpoint_is_named(server, monkeypatch):
         Endpoint(server.url, "m", "").check()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seat", ["--guesser", "--partner", "--answers --answerer"])
 def test_a_model_that_never_answers_stops_the_run(server, tmp_path, seat):
     server.reply = lambda request: "" if len(server.requests) > 1 else "Yes."

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import psutil
 import pytest
@@ -62,6 +63,7 @@ def as_function(seat):
     return lambda obs: seat.move(obs)
 
 
+@pytest.mark.slow
 def test_the_direct_referee_gives_the_results_of_env_run(monkeypatch):
     referee = kaggle().envs.llm_20_questions.llm_20_questions
     monkeypatch.setattr(referee, "keyword", "zebra")
@@ -167,6 +169,7 @@ def test_someone_elses_run_json_is_not_overwritten(tmp_path):
     assert (tmp_path / "run.json").read_text() == "{}"
 
 
+@pytest.mark.slow
 def test_a_run_that_was_cut_short_does_not_pass_for_whole(tmp_path):
     evaluate("--limit 3 --out run")
     assert compare(tmp_path / "run", tmp_path / "run")["unfinished"] == []
@@ -178,6 +181,7 @@ def test_a_run_that_was_cut_short_does_not_pass_for_whole(tmp_path):
     assert warning in (tmp_path / "report.html").read_text()
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_the_workers(tmp_path):
     one = evaluate("--partner mixed --limit 12 --out one")
     two = evaluate("--partner mixed --limit 12 --out two --workers 2")
@@ -188,13 +192,18 @@ def test_results_do_not_depend_on_the_workers(tmp_path):
         assert game["score"] in (0, 21 - len(game["guesses"]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_run_resumes_and_loses_nothing(tmp_path, stop):
     options = "--guesser twentyq --limit 24 --workers 2 --out run"
     command = [sys.executable, "-m", "twentyq", "eval", "--model", "none", *options.split()]
     records = tmp_path / "run" / "records.jsonl"
     environment = os.environ | {"TMPDIR": str(tmp_path)}
-    with subprocess.Popen(command, stderr=subprocess.PIPE, env=environment) as run:
+    # A job in the background would inherit a SIGINT that is ignored.
+    interruptible = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, env=environment, preexec_fn=interruptible
+    ) as run:
         while not (records.exists() and records.stat().st_size):
             assert run.poll() is None
             time.sleep(0.02)
@@ -210,6 +219,7 @@ def test_a_stopped_run_resumes_and_loses_nothing(tmp_path, stop):
     assert len({game["id"] for game in games(records.parent)}) == len(games(records.parent)) == 24
 
 
+@pytest.mark.slow
 def test_compare_pairs_the_games_and_other_settings_are_refused(tmp_path):
     ours = evaluate("--limit 20")
     baseline = evaluate("--limit 25 --guesser bisection --out baseline")
@@ -228,6 +238,7 @@ def test_compare_pairs_the_games_and_other_settings_are_refused(tmp_path):
     assert games(tmp_path / "baseline") == before
 
 
+@pytest.mark.slow
 def test_a_sheet_is_filled_round_by_round(tmp_path):
     (tmp_path / "words.txt").write_text("cup\n=hat")
     (tmp_path / "agent.py").write_text(
@@ -267,12 +278,13 @@ def test_a_person_can_answer(tmp_path):
     assert games(tmp_path / "run")[0]["answers"] == ["yes"] + ["no"] * 19
 
 
+@pytest.mark.slow
 def test_answerers_are_scored(tmp_path):
     (tmp_path / "yes.py").write_text("def agent(obs): return 'Yes!'")
     constant = evaluate("--answers --answerer yes.py")
     assert (constant["accuracy_on_yes"], constant["accuracy_on_no"]) == (1, 0)
     assert (constant["accuracy"], constant["answers"]) == (pytest.approx(0.5, abs=0.03), 600)
-    assert evaluate("--answers")["accuracy_interval"][0] > 0.87
+    assert evaluate("--answers")["accuracy_interval"][0] > 0.89
 
 
 def test_a_judgement_is_paid_for_once(tmp_path, monkeypatch):

@@ -49,6 +49,7 @@ def test_a_tie_between_equals_changes_no_rating_and_a_forfeit_costs_only_its_aut
     ]
 
 
+@pytest.mark.slow
 def test_a_league_validates_resumes_and_ignores_the_number_of_workers(tmp_path):
     (broken := tmp_path / "broken.py").write_text("def agent(obs, cfg):\n    return 1 / 0\n")
     agents = ["twentyq", "stuck", broken]
@@ -60,6 +61,7 @@ def test_a_league_validates_resumes_and_ignores_the_number_of_workers(tmp_path):
     assert moves(tmp_path / "parts") == moves(tmp_path / "whole")
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_plays_each_game_once(tmp_path):
     from distributed import LocalCluster
 

@@ -22,6 +22,7 @@ def test_someone_elses_file_is_refused_before_any_model_loads(tmp_path, argument
     assert [path.read_text() for path in tmp_path.iterdir()] == ['{"format": 1}']
 
 
+@pytest.mark.slow
 def test_our_own_files_are_replaced(tmp_path):
     (tmp_path / "cup.py").write_text("def agent(obs): return 'cup'")
     play = "play --model none --keyword cup --guesser1 cup.py --guesser2 cup.py --out e.json"
@@ -32,6 +33,7 @@ def test_our_own_files_are_replaced(tmp_path):
         assert result.returncode == 0, result.stderr
 
 
+@pytest.mark.slow
 def test_a_deep_tmpdir_and_an_unwritable_cache_leave_the_model_working(tmp_path, monkeypatch):
     (deep := tmp_path / ("deep" * 40)).mkdir()
     (tmp_path / "file").touch()

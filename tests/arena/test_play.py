@@ -113,6 +113,7 @@ def test_slow_moves_drain_the_overage(tmp_path):
     assert 2 <= episode.turns[-1].round <= 4
 
 
+@pytest.mark.slow
 def test_play_shows_both_kinds_of_partner_with_a_real_model(tmp_path):
     options = f"--keyword giraffe --seed 1 --model {SMALL_MODEL} --set thinking_time=0.3"
     options += " --set weights.answerer=0.6 --set weights.guesser=0.3"
@@ -158,6 +159,7 @@ def test_killing_the_runner_leaves_no_seat_behind(tmp_path):
     assert ends_soon(int(found[0].name.removeprefix("pid")))
 
 
+@pytest.mark.slow
 def test_a_simulated_partner_takes_an_answerers_seat_only():
     arguments = ["play", "--model", "none", "--keyword", "kettle", "--seed", 1]
     played = run_twentyq(*arguments, "--answerer1", "stuck", "--answerer2", "alpha-no")

@@ -55,6 +55,7 @@ def calibrate(*arguments):
     return json.loads(result.stdout)
 
 
+@pytest.mark.slow
 def test_a_profile_finds_what_a_partner_misreads_and_reaches_the_archive(partner, tmp_path):
     summary = calibrate("--partner", partner, *SMALL)
     rates = summary["models"]["fake"]
@@ -78,6 +79,7 @@ def test_a_profile_finds_what_a_partner_misreads_and_reaches_the_archive(partner
     assert "other settings (profile:" in again.stderr
 
 
+@pytest.mark.slow
 def test_an_interrupted_profile_resumes_and_asks_nothing_twice(partner, server, tmp_path):
     truthful = server.reply
     server.reply = lambda request: truthful(request) if len(server.requests) < 40 else (404, "gone")
@@ -91,6 +93,7 @@ def test_an_interrupted_profile_resumes_and_asks_nothing_twice(partner, server, 
     assert len(set(trials)) == len(trials) > 100
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("reply", "message"), [("Perhaps.", "10 times in a row"), ("Yes.", "hardly depend")]
 )
@@ -101,6 +104,7 @@ def test_a_model_that_does_not_play_gets_no_profile(server, tmp_path, reply, mes
     assert not (tmp_path / "profile.json").exists()
 
 
+@pytest.mark.slow
 def test_a_stray_reply_is_left_out_and_counted(partner, server):
     truthful = server.reply
     server.reply = lambda r: (
@@ -111,6 +115,7 @@ def test_a_stray_reply_is_left_out_and_counted(partner, server):
     assert load_profile("profile.json").forms[Form.LIST] == pytest.approx((1, 0), abs=0.06)
 
 
+@pytest.mark.slow
 def test_real_chat_and_encoder_decoder_models_are_asked(tmp_path):
     """They are too small to earn a profile."""
     models = ["--partner", SMALL_MODEL, "--partner", SMALL_T5]
@@ -187,6 +192,7 @@ def test_the_default_profile_fits_the_knowledge_base(knowledge):
     )
 
 
+@pytest.mark.slow
 def test_the_mix_of_partners_is_learnt_from_a_league(knowledge, settings):
     agents = ["alpha-no", "alpha-no", "alpha-no", "alpha-yes"]
     run_twentyq("league", *agents, "--model", "none", "--games", 24, "--out", "league")

@@ -119,6 +119,7 @@ def phone():
         yield page
 
 
+@pytest.mark.slow
 def test_the_page_works_offline_at_phone_width_and_keeps_text_as_text(episode, phone, tmp_path):
     run_twentyq("replay", episode, "--out", tmp_path / "runs/replays")
     # As recorded before games were reviewed, so that the report has to do that itself.

@@ -61,6 +61,7 @@ def test_an_edit_to_what_an_agent_may_read_changes_its_hash(tmp_path, given, edi
     assert (content_of(tmp_path / given) != before) == matters
 
 
+@pytest.mark.slow
 def test_an_edited_helper_gets_a_new_score(tmp_path):
     written(tmp_path / "a", {"main.py": "from helper import WORD\n" + MOVES})
     for word, solved in (("lamp", 0), ("pillow", 1)):

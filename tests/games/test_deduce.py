@@ -49,6 +49,7 @@ def test_the_belief_plays_and_a_maybe_costs_it_only_the_turn(knowledge):
     assert (questions[-1], len(set(questions))) == ('Is it "giraffe"?', record["turns"])
 
 
+@pytest.mark.slow
 def test_a_model_and_the_belief_compare_on_one_list(server, tmp_path):
     server.reply = lambda request: "No." if "secret" in str(request) else "Is it a couch?"
     (tmp_path / "list.txt").write_text("sofa | couch\nzarf")

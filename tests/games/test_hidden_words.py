@@ -214,6 +214,7 @@ def test_descriptions_are_masked_and_judged_against_distractors():
     assert (record["score"], record["lines"][0][1]) == (1, "A *** boils.")
 
 
+@pytest.mark.slow
 def test_the_pool_evolves_only_when_asked_and_resumes(server, tmp_path):
     def reply(request):
         prompt = request["messages"][-1]["content"]
@@ -235,6 +236,7 @@ def test_the_pool_evolves_only_when_asked_and_resumes(server, tmp_path):
     assert "Balanced" in (tmp_path / "r.html").read_text()
 
 
+@pytest.mark.slow
 def test_a_person_and_a_real_model_play_spy(tmp_path):
     from helpers import SMALL_MODEL
 

@@ -102,6 +102,7 @@ def test_a_template_without_a_system_role_still_gets_the_card(tiny_model):
     assert encode_chats(tokenizer, [chat]) == encode_chats(tokenizer, ["Card\n\nHi"])
 
 
+@pytest.mark.slow
 def test_a_run_is_played_judged_again_and_ranked(server, tmp_path):
     entry = {"base_url": server.url, "api_key": "sk-secret", "params": {"top_p": 0.9}}
     providers = {name: entry | {"model_name": name} for name in ("p", "kind", "stern")}

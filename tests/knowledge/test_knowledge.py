@@ -36,6 +36,7 @@ def test_the_arrays_are_built_from_the_current_source(knowledge):
     assert sum(path.stat().st_size for path in FOLDER.glob("*.npz")) < 25e6
 
 
+@pytest.mark.slow
 def test_the_arrays_are_built_by_the_current_code(knowledge):
     advice = "Run: twentyq knowledge build"
     stored, now = load_facts().arrays["sample_features"], sample_features(meanings_of(knowledge))
@@ -51,7 +52,7 @@ def test_the_source_has_no_mistakes_and_its_full_size(knowledge):
     source = read_source()
     assert knowledge.questions == [question.wording for question in source.questions.values()]
     things = {m.names[0] for m in source.listed + source.labelled if m.category == "things"}
-    assert len(things) >= 20_000
+    assert len(things) >= 25_000
     assert sum(member.category == "people" for member in source.labelled) >= 3000
 
 
@@ -146,6 +147,7 @@ def test_labelling_resumes(tmp_path, small_model):
     assert label(own, cells, None, "small", Prompts()) == 0
 
 
+@pytest.mark.slow
 def test_a_users_keywords_questions_and_labels_are_built_and_shipped(
     tmp_path, monkeypatch, settings
 ):
@@ -209,6 +211,7 @@ def test_a_users_keywords_questions_and_labels_are_built_and_shipped(
         load_knowledge(str(own))
 
 
+@pytest.mark.slow
 def test_check_counts_what_is_in_the_users_folder(tmp_path):
     (tmp_path / "words.txt").write_text("sonic screwdriver, flux capacitor")
     result = run_twentyq("knowledge", "check", ".", cwd=tmp_path)

@@ -64,6 +64,7 @@ def test_a_second_answer_is_kept_beside_the_first(tmp_path, source):
     assert (tmp_path / "played" / "d.txt").read_text().splitlines()[1] == "dog | -animal animal"
 
 
+@pytest.mark.slow
 def test_a_model_that_disagrees_with_the_known_answers_may_not_label(source, page, monkeypatch):
     model = SimpleNamespace(choose=lambda prompts, *_: [[0.9, 0.1]] * len(prompts))
     with pytest.raises(InputError, match="agrees with 50%"):

@@ -106,6 +106,7 @@ def test_a_refused_build_leaves_the_old_archive(settings, tiny_model, tmp_path, 
     refused("above 20 GB")
 
 
+@pytest.mark.slow
 def test_an_installed_wheel_plays_and_builds_the_same_archive(settings, tmp_path):
     site = tmp_path / "site"
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", site, ROOT]

@@ -53,6 +53,7 @@ def test_a_real_archive_passes(small_archive):
     assert result.stdout.endswith("PASSED\n")
 
 
+@pytest.mark.slow
 def test_kaggles_own_agents_module_gets_in_the_way(tmp_path):
     files = {"main.py": "import agents" + AGENT, "agents/__init__.py": ""}
     result = run_twentyq("validate", write_archive(tmp_path / "a.tgz", files))
@@ -70,6 +71,7 @@ def test_a_strangers_agent_passes_with_no_hub_and_no_secrets(check, monkeypatch)
     assert min(verdict.ram) > 10**6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
