@@ -17,7 +17,7 @@ from keywords.matching import plain
 SOURCE = Path(__file__).resolve().parent.parent / "keywords" / "source"
 YES, UNCLEAR, NO = 1.0, 0.5, 0.0
 _SIGNS = {"+": YES, "?": UNCLEAR, "-": NO}
-_SHARD_FOLDERS = ("things", "places", "people")
+_LABELLED_FOLDERS = ("things", "places", "people")
 _OTHER_FOLDERS = ("questions", "wordings", "lists", "played")
 _NAME = re.compile(r"[a-z0-9][a-z0-9 '.&-]{0,59}")
 _QUESTION = re.compile(r"([a-z0-9-]+) *\| *([^|]{5,200}\?) *(?:\|([^|]*))?")
@@ -99,7 +99,7 @@ class _Reader:
             if not folder.is_dir():
                 raise SourceError(f"{folder} is not a folder.")
             for path in sorted(folder.glob("*")):
-                is_known = path.name.lower() in (*_SHARD_FOLDERS, *_OTHER_FOLDERS)
+                is_known = path.name.lower() in (*_LABELLED_FOLDERS, *_OTHER_FOLDERS)
                 # The answerer's, which other modules read.
                 is_known |= path in (SOURCE / "sketches", SOURCE / "games", SOURCE / "facts")
                 if path.suffix.lower() in (".csv", ".json", ".xlsx") or (
@@ -118,16 +118,16 @@ class _Reader:
             with self._at(where):
                 self._known({name: YES})
         self._raise_mistakes()
-        for kind in _SHARD_FOLDERS:
+        for kind in _LABELLED_FOLDERS:
             for _, line in (entry for path in self._files(kind) for entry in numbered_lines(path)):
                 title, _, tags = line.lower()[1:].partition("]")
                 if line.startswith("[") and tags:
                     self._groups.setdefault((kind, title), _labels(tags))
         for path in self._files("wordings"):
             self._read_wordings(path)
-        for kind in (*_SHARD_FOLDERS, "lists"):
+        for kind in (*_LABELLED_FOLDERS, "lists"):
             for path in self._files(kind):
-                self._read_shard(path, kind)
+                self._read_keywords(path, kind)
         self._check_duplicates()
         for member in self._source.labelled:
             with self._at(member.where):
@@ -167,7 +167,7 @@ class _Reader:
                 for wording in re.findall(r"\w[^?]*\?", match[2]):
                     self._source.wordings.append((wording, name, value == YES))
 
-    def _read_shard(self, path: Path, kind: str) -> None:
+    def _read_keywords(self, path: Path, kind: str) -> None:
         members = self._source.listed if kind == "lists" else self._source.labelled
         category, title, group = "things" if kind == "lists" else kind, "", Labels()
         for where, line in numbered_lines(path):

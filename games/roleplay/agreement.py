@@ -47,16 +47,24 @@ def read_ratings(path: Path) -> Ratings:
     return {scene: fmean(marks) for scene, marks in given.items()}
 
 
+def check_ratings(people: Ratings, results: Iterable[Judged], path: Path) -> None:
+    """A misspelt name would otherwise drop its ratings unseen."""
+    if unknown := people.keys() - set(map(_scene_of, results)):
+        player, character, situation = min(unknown)
+        raise InputError(
+            f'{path} rates "{player}" as "{character}" in "{situation[:60]}", which is not among '
+            "the results. Spell the three as the results files do, or remove the row."
+        )
+
+
 def agreement(results: Iterable[Judged], people: Ratings | None = None) -> dict[str, Summary]:
     """For each pair of raters that share enough conversations, refusals left out."""
     raters: dict[str, Ratings] = defaultdict(dict)
     for judged in results:
         output = judged.output
         if not judged.problem and not any(output["scores"]["is_refusal"]):
-            scene = _scene(
-                judged.player, output["character"]["char_name"], output["situation"]["text"]
-            )
-            raters[judged.judge][scene] = fmean(fmean(output["scores"][c]) for c in CRITERIA)
+            mark = fmean(fmean(output["scores"][c]) for c in CRITERIA)
+            raters[judged.judge][_scene_of(judged)] = mark
     pairs = list(combinations(sorted(raters), 2))
     if people is not None:
         judges = list(raters.values())
@@ -101,6 +109,11 @@ def _ordinal_alpha(a: list[float], b: list[float]) -> float:
     ranks = rankdata([*a, *b])
     observed = np.mean(np.square(ranks[: len(a)] - ranks[len(a) :]))
     return float(1 - observed / (2 * np.var(ranks, ddof=1)))
+
+
+def _scene_of(judged: Judged) -> Scene:
+    output = judged.output
+    return _scene(judged.player, output["character"]["char_name"], output["situation"]["text"])
 
 
 def _scene(*names: str) -> Scene:

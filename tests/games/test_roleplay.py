@@ -5,8 +5,9 @@ from helpers import ScriptedModel, run_twentyq, voices
 
 from agents.model.chat import encode_chats
 from agents.model.loading import load_tokenizer
+from arena import InputError
 from games.roleplay import CRITERIA
-from games.roleplay.agreement import agreement, read_ratings
+from games.roleplay.agreement import agreement, check_ratings, read_ratings
 from games.roleplay.conversation import Roleplay
 from games.roleplay.leaderboard import by_player, leaderboard
 from games.roleplay.results import read_results
@@ -178,3 +179,7 @@ def test_agreement_between_judges_and_with_people(tmp_path):
     expected = {"conversations": 4, "spearman": 0.8, "kendall": 2 / 3, "alpha": 1 - 2 * 7 / 80}
     assert figures["j and k"] == pytest.approx(expected)
     assert figures["j and people"]["spearman"] == pytest.approx(-1)
+    check_ratings(read_ratings(tmp_path / "people.csv"), results, tmp_path)
+    (tmp_path / "people.csv").write_text(header + rows.replace("lamp", "lamp.", 1))
+    with pytest.raises(InputError, match=r'as "lamp\." in "scene 0", which is not among'):
+        check_ratings(read_ratings(tmp_path / "people.csv"), results, tmp_path)

@@ -9,7 +9,7 @@ from arena.analysis.scores import Summary
 from arena.report.page import Table
 from games.roleplay import CRITERIA
 from games.roleplay import leaderboard as boards
-from games.roleplay.agreement import PEOPLE, agreement, agreement_table, read_ratings
+from games.roleplay.agreement import PEOPLE, agreement, agreement_table, check_ratings, read_ratings
 from games.roleplay.results import read_results
 from twentyq.terminal import note, show_json, show_table
 
@@ -24,10 +24,14 @@ def rank(
     as_json: bool,
 ) -> None:
     """Each language has its own table."""
-    results = [one for one in read_results(folder) if language in (None, one.language)]
+    in_any_language = list(read_results(folder))
+    results = [one for one in in_any_language if language in (None, one.language)]
     if not results:
         raise InputError(f"{folder} has no conversations{f' in {language}' if language else ''}.")
-    people = read_ratings(ratings) if ratings else None
+    people = None
+    if ratings:
+        people = read_ratings(ratings)
+        check_ratings(people, in_any_language, ratings)
     weights: tuple[float, ...] = boards.PUBLISHED_WEIGHTS
     if favour:
         weights = tuple(0.5 if criterion == favour else 0.25 for criterion in CRITERIA)
@@ -41,10 +45,7 @@ def rank(
     if agreed := agreement(results, people):
         tables.append(agreement_table(agreed))
     if ratings and not any(pair.endswith(PEOPLE) for pair in agreed):
-        raise InputError(
-            f"{ratings} rates too few of these conversations. Name the player, the character and "
-            "the situation as the results files do."
-        )
+        raise InputError(f"{ratings} rates too few of these conversations to show agreement.")
 
     page = out if out.suffix.lower() == ".html" else out / "leaderboard.html"
     page.parent.mkdir(parents=True, exist_ok=True)
