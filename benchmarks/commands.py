@@ -1,6 +1,7 @@
 """Each command as a user runs it, at the usual size and at ten times that.
 
-Those that need a model get a toy one, so that the time is twentyq's and not the model's.
+Those that need a model get a toy one, or an endpoint that answers at once, so that the time is
+twentyq's and not the model's.
 """
 
 from __future__ import annotations
@@ -15,8 +16,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
+from huggingface_hub.constants import HF_HOME
 from ratios import timed
 
+from agents import ROOT
 from arena.files.text import csv_lines
 from arena.models.presets import PRESETS
 from arena.referee.playing import RECORDED
@@ -33,6 +36,7 @@ _WITHOUT_A_MODEL = {
     "eval --model none --workers 2 --keywords {n}.txt --out games{n}": 250,
     "eval --model none --workers 2 --answers {n}.csv --out answers{n}": 500,
     "compare games{n} games{n}": 250,
+    "calibrate --partner games{n} --out profile{n}.json": 250,
     "report copies{n} --out {n}.html": 1000,
     "replay episodes{n} --out replays{n}": 25,
     "league --model none --workers 2 --games {n} --out league{n}": 100,
@@ -42,27 +46,33 @@ _WITHOUT_A_MODEL = {
     "knowledge check": None,
     "knowledge coverage {n}.txt": 250,
     "eval --model none --limit 1 --set keywords={n}.list --out own{n}": 10_000,
+    "eval --model none --workers 2 --keywords 250.txt --set guesser=guesser.py": None,
 }
 _WITH_A_MODEL = {
     "calibrate --model toy": None,
-    "finetune --model toy --steps {n} --out adapter{n}": 500,
-    "build --model toy --adapter adapter500 --target current": None,
+    "finetune --model toy --steps {n} --out adapter{n}": 100,
+    "build --model toy --adapter adapter100 --target current": None,
     "validate submission.tar.gz": None,
     "gpu-check llama-3.1-8b --toy": None,
     "knowledge label own{n} --model toy --all --limit {n}": 2,
-    "games deduce --model belief --judge toy --limit {n}": 4,
-    "games spy --model toy --thinking 16 --limit {n}": 4,
-    "games describe --model toy --limit {n}": 4,
-    "games undercover --model toy --thinking 16 --evolve --limit {n}": 4,
-    "games tasks --model toy --max-tokens 64 --limit {n}": 8,
-    "games roleplay --model toy --max-tokens 16 --limit {n}": 1,
 }
+_GAMES = {
+    "games deduce --model belief --judge $MODEL --limit {n}": 10,
+    "games spy --model $MODEL --limit {n}": 4,
+    "games describe --model $MODEL --limit {n}": 4,
+    "games undercover --model $MODEL --evolve --limit {n}": 3,
+    "games tasks --model $MODEL --limit {n}": 8,
+    "games roleplay --model $MODEL --limit {n}": 1,
+}
+# The second build differs from the first by one listed word.
+_KNOWLEDGE = {"knowledge build mine": None, "knowledge build ./mine": None}
 
 
 def without_a_model() -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         _write_keywords_and_answers(scratch)
+        shutil.copy(ROOT / "examples" / "guesser.py", scratch)
         for line in _time_each(_WITHOUT_A_MODEL, scratch):
             if line.startswith("compare"):
                 _write_from_the_games(scratch)
@@ -75,9 +85,29 @@ def with_a_model() -> None:
         list(_time_each(_WITH_A_MODEL, Path(name)))
 
 
+def games() -> None:
+    """A toy model never ends its reply, and a reply that is cut off has failed."""
+    sys.path.append(str(ROOT / "tests"))
+    from fake_endpoint import FakeEndpoint
+
+    with tempfile.TemporaryDirectory() as name, FakeEndpoint() as server:
+        server.reply = lambda request: f"It has mark {len(server.requests)}. Final answer: 1"
+        server.top_logprobs = {"no": -0.5, "yes": -1.0, "A": -0.5, "B": -1.0, "3": -1.0}
+        model = f"{server.url}#instant"
+        list(_time_each({k.replace("$MODEL", model): n for k, n in _GAMES.items()}, Path(name)))
+
+
+def building_knowledge() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        (words := Path(name, "mine", "words.txt")).parent.mkdir()
+        words.write_text("boom vang", encoding="utf-8")
+        for _ in _time_each(_KNOWLEDGE, Path(name)):
+            words.write_text("boom vang, flux capacitor", encoding="utf-8")
+
+
 def _time_each(commands: dict[str, int | None], scratch: Path) -> Iterator[str]:
-    """Yields each line once it has run."""
-    environment = os.environ | {"XDG_CACHE_HOME": str(scratch / "cache")}
+    """Yields each line once it has run. It starts with an empty cache, but for downloads."""
+    environment = os.environ | {"XDG_CACHE_HOME": str(scratch / "cache"), "HF_HOME": HF_HOME}
     for line, usual in commands.items():
         for size in (usual, 10 * usual) if usual else (None,):
             arguments = line.format(n=size)

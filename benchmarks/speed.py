@@ -17,6 +17,8 @@ PARTS = {
     "vocabulary": moves.tenfold_vocabulary,
     "commands": commands.without_a_model,
     "model-commands": commands.with_a_model,
+    "games": commands.games,
+    "knowledge": commands.building_knowledge,
 }
 
 if __name__ == "__main__":
