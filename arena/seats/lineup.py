@@ -28,6 +28,7 @@ from arena.models.endpoints import endpoint, is_endpoint
 from arena.runs.hashes import fingerprint, hash_files, hash_of
 from arena.seats.answerers import Answering, ask_person, from_sheet, simulated
 from arena.seats.in_process import Bisection, ModelAlone, OwnSeat, Unaided, endpoint_seat
+from arena.seats.openings import RememberingOpenings
 from arena.seats.process import ProcessSeat, Seat
 from arena.seats.simulated import SIMULATED
 from arena.seats.strangers import (
@@ -47,7 +48,7 @@ _PLAYERS_CODE = (
     "main.py",
     "agents/**/*.py",
     "keywords/*.py",
-    *(f"arena/seats/{name}.py" for name in ("simulated", "answerers", "in_process")),
+    *(f"arena/seats/{name}.py" for name in ("simulated", "answerers", "in_process", "openings")),
 )
 
 
@@ -226,10 +227,13 @@ class Lineup:
         seats: dict[str, Seat] = {
             "twentyq": OwnSeat(own),
             "model": ModelAlone(own),
-            "knowledge": OwnSeat(Player(plain)),
+            "knowledge": RememberingOpenings(OwnSeat(Player(plain))),
             "bisection": Bisection(),
             "person": Answering(ask_person),
         }
+        # A model's moves depend on the time that it has, and a user's strategy on anything at all.
+        if not self.uses_model and not own_file(self.settings.guesser):
+            seats["twentyq"] = RememberingOpenings(seats["twentyq"])
         for name in OTHER_GUESSERS:
             seats[name] = (Unaided if needs_model("guesser", name) else OwnSeat)(self._player(name))
         return seats | ({"sheet": from_sheet(Sheet(self.sheet))} if self.sheet else {})
