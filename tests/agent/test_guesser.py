@@ -122,6 +122,7 @@ def test_the_model_reorders_the_leaders(guesser, knowledge, settings):
     assert BeliefGuesser(knowledge, settings).guess(view, counsel).text == second[0] != first[0]
 
 
+@pytest.mark.slow
 def test_the_models_question_is_asked_when_it_separates_better(knowledge, settings):
     class Halving(ScriptedModel):
         def choose(self, prompts, choices, seconds):

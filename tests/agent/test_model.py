@@ -215,6 +215,7 @@ def test_an_architecture_that_we_would_run_wrongly_is_refused(tiny_model, tmp_pa
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="torch can use this machine's card")
+@pytest.mark.slow
 def test_a_card_that_torch_cannot_use_names_the_wheel(tmp_path, monkeypatch):
     (tmp_path / "nvidia-smi").write_text("#!/bin/sh\necho 'Driver 535  CUDA Version: 12.2'")
     (tmp_path / "nvidia-smi").chmod(0o755)

@@ -105,6 +105,7 @@ def test_nan_weights_are_never_consulted(seat, tiny_model, tmp_path):
     assert "NaN" in report["fallback"]
 
 
+@pytest.mark.slow
 def test_with_a_missing_model_each_fallback_is_counted(monkeypatch, capsys):
     monkeypatch.setenv("TWENTYQ_MODEL", "/no/such/model")
     agent = load_main()

@@ -65,6 +65,7 @@ def dressed(question, draw):
     return draw.choice(OPENINGS) + asked + draw.choice(CLOSINGS)
 
 
+@pytest.mark.slow
 def test_dressing_never_changes_an_answer(knowledge):
     draw = random.Random(0)
     examples = [example for game in read_calibration_games() for example in game]

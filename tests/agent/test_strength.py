@@ -65,6 +65,7 @@ def test_strength_with(guesser, partner):
     assert reward >= least_reward
 
 
+@pytest.mark.slow
 def test_a_partner_that_reads_only_order_is_beaten_as_often_as_by_bisection_and_sooner(guesser):
     def order_only(view):
         if "precede" in view.question:

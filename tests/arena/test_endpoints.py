@@ -110,6 +110,7 @@ def test_a_model_that_never_answers_stops_the_run(server, tmp_path, seat):
     assert (tmp_path / "run" / "records.jsonl").read_text() == ""
 
 
+@pytest.mark.slow
 def test_a_model_measured_alone_earns_nothing_from_a_fallback(server, settings, tmp_path):
     server.reply = lambda request: "" if "kettle" in str(request) else "No."
     name = f"{server.url}#m"

@@ -138,6 +138,7 @@ def test_head_to_head_counts_only_who_was_faster():
     assert head_to_head([0, 1], [1, 0])["more_games"] is None
 
 
+@pytest.mark.slow
 def test_accented_keywords_can_be_won(tmp_path):
     (tmp_path / "words.txt").write_text("café\npiñata\nrubik’s cube", encoding="utf-8")
     assert evaluate("--keywords words.txt --partner exact")["solved"] == 1
@@ -272,6 +273,7 @@ def test_kaggle_agents_forfeit_or_win_as_the_referee_says(tmp_path):
     assert "ZeroDivisionError" in summary["first_mishap"]
 
 
+@pytest.mark.slow
 def test_a_person_can_answer(tmp_path):
     (tmp_path / "words.txt").write_text("qqq")
     evaluate("--keywords words.txt --partner person --out run", input="eh\ny\n" + "No\n" * 19)

@@ -102,6 +102,7 @@ def test_a_win_moves_ratings_as_trueskill_does():
     assert best["sigma"] == pytest.approx(sigma**0.5, rel=0.002)
 
 
+@pytest.mark.slow
 def test_a_settings_file_is_an_entrant(tmp_path):
     (mine := tmp_path / "mine.toml").write_text('spelling = "never"')
     result = league(tmp_path / "run", mine, "--games", 1)

@@ -100,6 +100,7 @@ def test_what_is_understood():
         assert is_understood(typed), typed
 
 
+@pytest.mark.slow
 def test_both_games_from_the_command_line():
     typed = "Is it alive?\n\nidk\nDoes it start with k?\nIs it a kettle?\n"
     arguments = ["play", "--me", "guesser", "--model", "none", "--keyword", "Kettles"]

@@ -94,6 +94,7 @@ def test_a_failing_agent_forfeits(tmp_path, seat, body, cause):
     assert episode.rewards == [None if index == seat else 1 for index in range(4)]
 
 
+@pytest.mark.slow
 def test_a_hung_agent_is_stopped_with_its_children(tmp_path):
     source = (
         "import subprocess\n"
@@ -106,6 +107,7 @@ def test_a_hung_agent_is_stopped_with_its_children(tmp_path):
     assert ends_soon(int(episode.turns[0].reply.log))
 
 
+@pytest.mark.slow
 def test_slow_moves_drain_the_overage(tmp_path):
     source = "import time\ndef agent(obs): time.sleep(0.6); return 'no'"
     episode = episode_with(tmp_path, 1, source, Limits(move=0.1, overage=1.8))

@@ -126,6 +126,7 @@ def test_real_chat_and_encoder_decoder_models_are_asked(tmp_path):
         assert len({record["score"] for record in records}) > 20
 
 
+@pytest.mark.slow
 def test_an_encoder_decoder_chooses_as_it_would_write():
     import transformers
 

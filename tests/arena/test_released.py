@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from helpers import run_twentyq
 
 from arena.analysis.comparison import compare
@@ -19,6 +20,7 @@ def test_they_open_in_report(tmp_path):
         assert text in page
 
 
+@pytest.mark.slow
 def test_they_compare_with_each_other_and_with_a_new_run(tmp_path):
     assert compare(RELEASED / "exact", RELEASED / "shaky")["games"] == 3
     run_twentyq("eval", "--model", "none", "--keywords", RELEASED / "exact", "--out", tmp_path)

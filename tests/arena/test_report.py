@@ -73,6 +73,7 @@ def test_a_rank_follows_strangers_questions_or_says_that_it_cannot(settings):
     assert (review["unread"], last) == ([4], pytest.approx(city, abs=2))
 
 
+@pytest.mark.slow
 def test_a_replay_shows_ranks_and_disputes_and_feeds_the_other_commands(episode, tmp_path):
     for _ in range(2):
         result = run_twentyq("replay", episode, "--out", tmp_path)
@@ -140,6 +141,7 @@ def test_the_page_works_offline_at_phone_width_and_keeps_text_as_text(episode, p
     assert (phone.locator("img").count(), phone.events) == (0, [address])
 
 
+@pytest.mark.slow
 def test_the_page_tells_runs_of_one_name_apart_even_after_back(phone, tmp_path):
     review = {"ranks": [], "disputed": [], "cause": "out of rounds"}
     for seed, (name, scores) in enumerate({"old": (0, 0, 9), "new": (4, 0, 12)}.items()):

@@ -69,6 +69,7 @@ def test_an_edited_helper_gets_a_new_score(tmp_path):
         assert evaluate("--guesser", "a/main.py")["solved"] == solved
 
 
+@pytest.mark.slow
 def test_a_seat_gets_only_the_variables_that_are_passed_and_cannot_repeat_them(tmp_path):
     source = "import os\ndef agent(obs): raise ValueError([os.getenv(n) for n in ('MINE', 'DB')])"
     written(tmp_path, {"nosy.py": source})
@@ -82,6 +83,7 @@ def test_a_seat_gets_only_the_variables_that_are_passed_and_cannot_repeat_them(t
     assert KEY not in refused.stderr
 
 
+@pytest.mark.slow
 def test_agents_with_kaggles_fixed_path_play_side_by_side(tmp_path):
     files = {
         "main.py": "from lib.words import WORD\n" + MOVES,

@@ -120,6 +120,7 @@ def test_each_puzzles_text_has_one_solution():
         assert [str(world[re.search(r"who ([^.]*)\?", text)[1]])] == puzzle["targets"]
 
 
+@pytest.mark.slow
 def test_the_originals_task_files_are_read(server, tmp_path):
     lines = [
         {

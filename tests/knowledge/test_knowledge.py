@@ -48,6 +48,7 @@ def test_the_arrays_are_built_by_the_current_code(knowledge):
         assert abs(array - knowledge.arrays[name]).max() <= name.endswith("vectors"), advice
 
 
+@pytest.mark.slow
 def test_the_source_has_no_mistakes_and_its_full_size(knowledge):
     source = read_source()
     assert knowledge.questions == [question.wording for question in source.questions.values()]
