@@ -37,25 +37,14 @@ class Belief:
         self._stems = start.stems
         self._start = Candidates.of(self.partners, start.words, start.senses, start.prior)
         self._latest = GuesserView(), self._start
+        self._latest_shortlist: tuple[GuesserView, Candidates] | None = None
 
     def shortlist(self, view: GuesserView) -> Candidates:
         """The listed words, with the likeliest stems opened into their compounds."""
-        listed = self._listed(view)
-        mass = listed.mass[self._stems]
-        opened = np.flatnonzero(mass > _STEM_THRESHOLD * listed.mass.sum())
-        opened = opened[np.argsort(-mass[opened], kind="stable")[:_STEMS_OPENED]]
-        shortlist = listed.shortlist()
-        if not len(opened):
-            return shortlist
-        compounds, stems = [], self._stems[opened]
-        for number, stem in zip(opened, stems, strict=True):
-            words, heads, shares = self._knowledge.compounds(self._knowledge.stems[number])
-            senses = Senses.of(heads, LIKENESS, listed.senses.modifiers[stem])
-            compounds.append(
-                Candidates.of(self.partners, words, senses, listed.prior[stem] * shares)
-            )
-        closed = np.flatnonzero(~np.isin(shortlist.words.texts, listed.words.texts[stems]))
-        return joined([shortlist.take(closed), self._updated(joined(compounds), view)]).shortlist()
+        # A strategy may ask many times in one move, to value each of its questions.
+        if self._latest_shortlist is None or self._latest_shortlist[0] != view:
+            self._latest_shortlist = view, self._new_shortlist(view)
+        return self._latest_shortlist[1]
 
     def rank(self, view: GuesserView, names: Sequence[str]) -> int | None:
         """The place of the likeliest word that would win, or None if it has no such word."""
@@ -111,6 +100,24 @@ class Belief:
         if spelling.parse(question) or question in self.partners.columns:
             return True
         return answers_to(self._knowledge, question) is not None
+
+    def _new_shortlist(self, view: GuesserView) -> Candidates:
+        listed = self._listed(view)
+        mass = listed.mass[self._stems]
+        opened = np.flatnonzero(mass > _STEM_THRESHOLD * listed.mass.sum())
+        opened = opened[np.argsort(-mass[opened], kind="stable")[:_STEMS_OPENED]]
+        shortlist = listed.shortlist()
+        if not len(opened):
+            return shortlist
+        compounds, stems = [], self._stems[opened]
+        for number, stem in zip(opened, stems, strict=True):
+            words, heads, shares = self._knowledge.compounds(self._knowledge.stems[number])
+            senses = Senses.of(heads, LIKENESS, listed.senses.modifiers[stem])
+            compounds.append(
+                Candidates.of(self.partners, words, senses, listed.prior[stem] * shares)
+            )
+        closed = np.flatnonzero(~np.isin(shortlist.words.texts, listed.words.texts[stems]))
+        return joined([shortlist.take(closed), self._updated(joined(compounds), view)]).shortlist()
 
     def _new_words(self, texts: Sequence[str], prior: float) -> Candidates:
         meanings, listed = zip(*map(self._knowledge.meaning_of, texts), strict=True)
