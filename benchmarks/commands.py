@@ -38,7 +38,7 @@ _WITHOUT_A_MODEL = {
     "compare games{n} games{n}": 250,
     "calibrate --partner games{n} --out profile{n}.json": 250,
     "report copies{n} --out {n}.html": 1000,
-    "replay episodes{n} --out replays{n}": 25,
+    "replay episodes{n} --workers 2 --out replays{n}": 25,
     "league --model none --workers 2 --games {n} --out league{n}": 100,
     "build --model none": None,
     "validate submission.tar.gz": None,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import tempfile
-import time
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -27,6 +26,7 @@ def command(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="By default, under runs/.")
     ] = None,
+    workers: options.Workers = 1,
     config: options.Config = None,
     assignments: options.Set = None,
 ) -> None:
@@ -37,6 +37,7 @@ def command(
 
     from arena.files.replays import episode_files, read_episode
     from arena.runs.evaluation import place
+    from arena.runs.jobs import ReviewEpisode
     from arena.runs.records import check_run_folder, read_records, recording
     from arena.runs.run import Run
     from arena.seats.lineup import Lineup, Role
@@ -46,14 +47,17 @@ def command(
     settings = downloaded(settings, note, announce=False)
     with tempfile.TemporaryDirectory(prefix="twentyq") as scratch:
         lineup = Lineup({"reviewer": Role("twentyq")}, settings, Path(scratch))
-        folder, setup = place(Run(lineup, out), "replays", None)
-        with recording(folder, setup) as append, lineup.model_running():
+        run = Run(lineup, out, workers=workers)
+        folder, setup = place(run, "replays", None)
+        with recording(folder, setup) as append:
             saved = {r["id"]: r for r in read_records(folder) if r["id"] in episodes}
             new = [episode for name, episode in episodes.items() if name not in saved]
-            for episode in track("Reviewing", new) if len(new) > 1 else new:
-                counsel = lineup.counsel(time.monotonic())
-                teams = [lineup.reviewer.review(team, counsel) for team in episode["teams"]]
-                append(saved.setdefault(episode["id"], episode | {"teams": teams}))
+            with run.working(ReviewEpisode(lineup), max(len(new), 1)) as review:
+                reviewed = review(new)
+                for _ in track("Reviewing", new) if len(new) > 1 else new:
+                    episode = next(reviewed)
+                    saved[episode["id"]] = episode
+                    append(episode)
     for name in episodes:
         say((f'Episode {name}: "{saved[name]["teams"][0]["keyword"]}"', "bold"))
         for team in saved[name]["teams"]:

@@ -1,7 +1,8 @@
-"""The two jobs of an evaluation: play one keyword, or answer one question. Each gives a record."""
+"""Jobs that each give a record: play one keyword, answer one question, or review one episode."""
 
 from __future__ import annotations
 
+import time
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -90,6 +91,16 @@ class AnswerRow:
     def close(self) -> None:
         self._stack.close()
         self._seats.clear()
+
+
+@dataclass(frozen=True)
+class ReviewEpisode:
+    lineup: Lineup
+
+    def __call__(self, episode: Record) -> Record:
+        counsel = self.lineup.counsel(time.monotonic())
+        teams = [self.lineup.reviewer.review(team, counsel) for team in episode["teams"]]
+        return episode | {"teams": teams}
 
 
 def with_category(keyword: Keyword) -> Keyword:

@@ -12,7 +12,7 @@ from arena.files.replays import read_episode
 from arena.files.sheet import read_answered
 from arena.referee.environment import KaggleGame, Limits
 from arena.referee.episode import Keyword
-from arena.runs.records import read_games, recording
+from arena.runs.records import read_games, read_records, recording
 from finetune.user_data import read_lessons
 from prompts import Prompts
 
@@ -86,6 +86,21 @@ def test_a_replay_shows_ranks_and_disputes_and_feeds_the_other_commands(episode,
     assert read_keywords(tmp_path) == [Keyword("kettle")]
     assert [row.question for row in read_answered(tmp_path)] == ["Is it found in a kitchen?"]
     assert 'kettle".' in {lesson.completion for lesson in read_lessons(tmp_path, Prompts())}
+
+
+@pytest.mark.slow
+def test_replays_do_not_depend_on_the_workers(episode, tmp_path):
+    (folder := tmp_path / "episodes").mkdir()
+    for word in ("kettle", "hammer", "tulip"):
+        (folder / f"{word}.json").write_text(episode.read_text().replace("kettle", word))
+    found = []
+    for workers in (1, 2):
+        out = tmp_path / str(workers)
+        result = run_twentyq("replay", folder, "--workers", workers, "--out", out)
+        assert result.returncode == 0, result.stderr
+        found.append({record["id"]: record["teams"] for record in read_records(out)})
+    assert len(found[0]) == 3
+    assert found[0] == found[1]
 
 
 @pytest.mark.parametrize(
