@@ -13,6 +13,7 @@ from arena.runs.jobs import team_record, with_category
 from arena.runs.run import SETS
 from arena.seats.answerers import Answering, simulated
 from arena.seats.in_process import Bisection, OwnSeat
+from arena.seats.openings import RememberingOpenings
 from arena.seats.simulated import SIMULATED
 
 # Partner: (games, solved, mean reward).
@@ -34,7 +35,7 @@ FLOORS = {
 
 @pytest.fixture(scope="module")
 def guesser(settings):
-    return OwnSeat(Player(settings))
+    return RememberingOpenings(OwnSeat(Player(settings)))
 
 
 @cache

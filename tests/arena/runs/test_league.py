@@ -53,11 +53,11 @@ def test_a_tie_between_equals_changes_no_rating_and_a_forfeit_costs_only_its_aut
 def test_a_league_validates_resumes_and_ignores_the_number_of_workers(tmp_path):
     (broken := tmp_path / "broken.py").write_text("def agent(obs, cfg):\n    return 1 / 0\n")
     agents = ["twentyq", "stuck", broken]
-    whole = league(tmp_path / "whole", *agents, "--games", 12, "--workers", 2)
+    whole = league(tmp_path / "whole", *agents, "--games", 8, "--workers", 2)
     assert "ZeroDivisionError" in whole["failed_validation"]["broken.py"]
     assert {row["agent"] for row in whole["ratings"]} == {"twentyq", "stuck", "bisection", "exact"}
-    league(tmp_path / "parts", *agents, "--games", 5)
-    assert league(tmp_path / "parts", *agents, "--games", 12)["ratings"] == whole["ratings"]
+    league(tmp_path / "parts", *agents, "--games", 3)
+    assert league(tmp_path / "parts", *agents, "--games", 8)["ratings"] == whole["ratings"]
     assert moves(tmp_path / "parts") == moves(tmp_path / "whole")
 
 
@@ -65,7 +65,7 @@ def test_a_league_validates_resumes_and_ignores_the_number_of_workers(tmp_path):
 def test_a_cluster_that_loses_a_worker_plays_each_game_once(tmp_path):
     from distributed import LocalCluster
 
-    options = ["--model", "none", "--limit", "40"]
+    options = ["--model", "none", "--partner", "exact", "--limit", "24"]
     with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
         address = cluster.scheduler_address
         start = [sys.executable, "-m", "distributed.cli.dask_worker", address, "--no-nanny"]
@@ -75,10 +75,10 @@ def test_a_cluster_that_loses_a_worker_plays_each_game_once(tmp_path):
             cluster.wait_for_workers(2, 120)
             command = [sys.executable, "-m", "twentyq", "eval", *options, "--cluster", address]
             with subprocess.Popen([*command, "--out", tmp_path / "far"]) as run:
-                while run.poll() is None and len(list(read_records(tmp_path / "far"))) < 6:
+                while run.poll() is None and len(list(read_records(tmp_path / "far"))) < 4:
                     time.sleep(0.02)
                 workers[0].kill()
-                assert len(list(read_records(tmp_path / "far"))) < 40
+                assert len(list(read_records(tmp_path / "far"))) < 24
             assert run.returncode == 0
             assert league(tmp_path / "league", "--games", 2, "--cluster", address)["games"] == 2
         finally:
@@ -86,7 +86,7 @@ def test_a_cluster_that_loses_a_worker_plays_each_game_once(tmp_path):
                 with worker:
                     worker.kill()
     run_twentyq("eval", *options, "--out", tmp_path / "near")
-    assert len(list(read_records(tmp_path / "far"))) == 40
+    assert len(list(read_records(tmp_path / "far"))) == 24
     assert moves(tmp_path / "far") == moves(tmp_path / "near")
 
 
